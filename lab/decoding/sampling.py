@@ -99,8 +99,9 @@ def survivor_count(ranked: Floats, sampling: Sampling) -> int:
 
 def best(scores: Floats, among: Mask, count: int) -> NDArray[np.intp]:
     """The ids of the `count` highest scores, best first. The lower id wins a tie."""
+    rivals = scores[among]
+    if count < len(rivals):
+        rivals.partition(-count)
+        among = among & (scores >= rivals[-count])
     ids = np.flatnonzero(among)
-    if count < len(ids):
-        lowest_kept = np.partition(scores[ids], -count)[-count]
-        ids = ids[scores[ids] >= lowest_kept]
     return ids[np.argsort(-scores[ids], kind="stable")[:count]]

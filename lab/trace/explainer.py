@@ -49,6 +49,8 @@ class Explainer:
 
     def wanted(self, sampling: Sampling, step: int) -> int:
         """The token that the same draw gives from the model's own logits, with nothing blocked."""
+        if sampling.temperature == 0:
+            return int(self.logits.argmax())
         unmasked = Masked(self.logits, np.ones_like(self.masked.allowed), stages={})
         return sample(masked_softmax(unmasked, sampling), sampling, step)
 

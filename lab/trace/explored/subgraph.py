@@ -13,7 +13,7 @@ from collections import deque
 from collections.abc import Sequence
 from itertools import islice
 
-from lab.automata.recognizer import EarleySet
+from lab.automata.recognizer import EarleySet, Item
 from lab.automata.rules import Call, Rule, State, Symbol
 from lab.errors import ConstraintError
 from lab.trace.explored.edges import heading, inside, readable_edges, room
@@ -48,6 +48,8 @@ class ExploredSubgraph:
         self._rule_ids: dict[Rule, int] = {}
         self._state_ids: dict[tuple[Rule, object], int] = {}
         self._transition_ids: dict[str, int] = {}
+        # Twenty candidates mostly make the same few moves, so each is written down once.
+        self._moves_of_this_step: dict[tuple[Item, State, Item], int] = {}
         self._began_at: dict[State, State] = {}  # for the states inside a character or an escape
         self._passed: dict[int, None] = {}  # since the last survey, like the next one
         self._stood_at: dict[int, None] = {}
@@ -55,6 +57,7 @@ class ExploredSubgraph:
         self._rule_id(root)
 
     def locate(self, position: EarleySet) -> Location:
+        self._moves_of_this_step = {}
         top = top_item(position)
         calls = list(calls_under(top))
         states = [top[0], *(call.then for _, call in calls)]
@@ -87,7 +90,7 @@ class ExploredSubgraph:
                 blocked = bytes(s for s in symbols[len(transitions) :] if isinstance(s, int))
                 expected = position.expected(blocked)
                 return TokenPath(transitions=transitions, dies=len(transitions), expected=expected)
-            transitions.append(self._number(self._transition(position, symbol, after)))
+            transitions.append(self._transition_id(position, symbol, after))
             position = after
         return TokenPath(transitions=transitions, dies=None, expected=None)
 
@@ -106,9 +109,18 @@ class ExploredSubgraph:
         self._passed, self._stood_at = {}, {}
         return self._data
 
-    def _transition(self, before: EarleySet, symbol: Symbol, after: EarleySet) -> Transition:
-        top, top_origin = top_item(after)
-        state, origin = reader(before, symbol, (top, top_origin))
+    def _transition_id(self, before: EarleySet, symbol: Symbol, after: EarleySet) -> int:
+        top = top_item(after)
+        item = reader(before, symbol, top)
+        move = item, item[0].moves[symbol], top
+        number = self._moves_of_this_step.get(move)
+        if number is None:
+            number = self._number(self._transition(item, symbol, top))
+            self._moves_of_this_step[move] = number
+        return number
+
+    def _transition(self, item: Item, symbol: Symbol, top_after: Item) -> Transition:
+        (state, origin), (top, top_origin) = item, top_after
         target = state.moves[symbol]
         calls = list(islice(calls_under((state, origin)), CALLS_PER_TRANSITION))
         if isinstance(symbol, str):  # A named token's own rule is drawn as one edge of its caller.
