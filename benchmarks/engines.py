@@ -5,8 +5,8 @@ import multiprocessing
 import os
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from importlib.resources import files
+from multiprocessing.pool import Pool
 from typing import Any, NamedTuple
 
 from transformers import AutoTokenizer
@@ -46,26 +46,40 @@ class Lab:
         self.fill, self.advance = matcher.allowed, matcher.advance
 
 
-ENGINES: dict[str, type[Lab | Peer]] = {"lab": Lab} | {peer.name: peer for peer in PEERS}
+ANY_ORDER = "lab-any-order"
+ENGINES: dict[str, type[Lab | Peer]] = {"lab": Lab, ANY_ORDER: Lab} | {p.name: p for p in PEERS}
 _worker: dict[str, Any] = {}
 
 
-def time_engine(
-    name: str, jobs: list[Job], tokenizer: Any, timeout: float, cpu_time: bool = False
-) -> dict[str, Timing]:
-    """The jobs that an engine finishes. It runs in a process that is stopped if one hangs it."""
-    clock = time.process_time if cpu_time else time.perf_counter
-    _worker.update(jobs=jobs, tokenizer=tokenizer, clock=clock)
-    timings, todo = {}, list(range(len(jobs)))
-    while todo:
-        with multiprocessing.get_context("fork").Pool(1) as pool:
-            pool.apply(_set_up, (name,))
-            with suppress(multiprocessing.TimeoutError):
-                while todo:
-                    number = todo.pop(0)
-                    if timing := pool.apply_async(_time_job, (number,)).get(timeout):
-                        timings[jobs[number].name] = timing
+def time_engines(
+    work: dict[str, list[Job]], tokenizer: Any, timeout: float, cpu_time: bool = False
+) -> dict[str, dict[str, Timing]]:
+    """For each engine, the jobs that it finishes.
+
+    They take turns job by job, so that a slow spell of the machine hits all alike. Each runs in
+    a process of its own, which is stopped if a job hangs it.
+    """
+    _worker.update(tokenizer=tokenizer, clock=time.process_time if cpu_time else time.perf_counter)
+    timings: dict[str, dict[str, Timing]] = {name: {} for name in work}
+    pools = {name: _start(name, jobs) for name, jobs in work.items()}
+    for number in range(max(map(len, work.values()))):
+        for name, jobs in work.items():
+            try:
+                if timing := pools[name].apply_async(_time_job, (number,)).get(timeout):
+                    timings[name][jobs[number].name] = timing
+            except multiprocessing.TimeoutError:
+                pools[name].terminate()
+                pools[name] = _start(name, jobs)
+    for pool in pools.values():
+        pool.terminate()
     return timings
+
+
+def _start(name: str, jobs: list[Job]) -> Pool:
+    _worker["jobs"] = jobs
+    pool = multiprocessing.get_context("fork").Pool(1)
+    pool.apply(_set_up, (name,))
+    return pool
 
 
 def _set_up(name: str) -> None:

@@ -17,7 +17,7 @@ import numpy as np
 
 import lab
 from benchmarks.corpus import machine, token_ids
-from benchmarks.engines import Job, Timing, load_tokenizer, time_engine
+from benchmarks.engines import Job, Timing, load_tokenizer, time_engines
 from benchmarks.grammar_cases import Case, all_cases
 
 RANDOM_WALKS, STEPS = 3, 30
@@ -100,10 +100,8 @@ def main() -> None:
     walks = RandomWalks(lab.Vocabulary.from_tokenizer(tokenizer))
     cases = [case for case in all_cases(options.data) if options.only in case.name]
     jobs = [job_of(case, tokenizer, walks, options.seed) for case in cases]
-    results = {
-        engine: time_engine(engine, jobs, tokenizer, options.timeout, options.cpu)
-        for engine in options.engines
-    }
+    work = dict.fromkeys(options.engines, jobs)
+    results = time_engines(work, tokenizer, options.timeout, options.cpu)
 
     print(f"{machine()}, {len(walks.vocabulary):,} tokens. All times are in ms.")
     print("-: refused, too slow or not expressible. *: the engine blocked a token of some walk.\n")

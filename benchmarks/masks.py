@@ -18,9 +18,7 @@ import numpy as np
 
 import lab
 from benchmarks.corpus import Case, cases, machine, token_ids
-from benchmarks.engines import ENGINES, Job, Timing, load_tokenizer, time_engine
-
-ANY_ORDER = "lab-any-order"
+from benchmarks.engines import ANY_ORDER, ENGINES, Job, Timing, load_tokenizer, time_engines
 
 
 def job_of(case: Case, tokenizer: Any) -> Job:
@@ -43,7 +41,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     usual = ["lab", ANY_ORDER, "llguidance"]
-    parser.add_argument("--engines", nargs="+", choices=[*ENGINES, ANY_ORDER], default=usual)
+    parser.add_argument("--engines", nargs="+", choices=ENGINES, default=usual)
     parser.add_argument("--every", type=int, default=1, help="take every Nth schema")
     parser.add_argument("--timeout", type=float, default=5, help="seconds for one schema")
     parser.add_argument("--tokenizer", help='a hub name, a folder, or "tekken" (131,072 tokens)')
@@ -54,10 +52,8 @@ def main() -> None:
     jobs = [job_of(case, tokenizer) for case in list(cases(options.folder))[:: options.every]]
     in_any_order = [job._replace(make=partial(job.make, key_order="any")) for job in jobs]
 
-    results = {}
-    for name in options.engines:
-        engine, its_jobs = ("lab", in_any_order) if name == ANY_ORDER else (name, jobs)
-        results[name] = time_engine(engine, its_jobs, tokenizer, options.timeout, options.cpu)
+    work = {name: in_any_order if name == ANY_ORDER else jobs for name in options.engines}
+    results = time_engines(work, tokenizer, options.timeout, options.cpu)
     common = set.intersection(*map(set, results.values()))
     print(f"{machine()}, {len(jobs)} schemas")
     for title, keep in (("each engine's own", None), ("those that all engines finish", common)):

@@ -7,7 +7,7 @@ with one assignment. So Ctrl-C leaves no entry half made, and two threads at wor
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
+from types import MethodType
 from typing import Any, Generic, TypeVar, overload
 from weakref import ref
 
@@ -45,19 +45,13 @@ class Interned(type):
     def __call__(cls, *arguments: Any) -> Any:
         recipe = (cls, arguments)
         key = hash(recipe)
-        if key in _interned:
-            known = _interned.get(key, _gone)()
-            if known is not None and known.recipe == recipe:
-                return known
+        if (weak := _interned.get(key)) and (known := weak()) and known.recipe == recipe:
+            return known
         made = _construct(cls, *arguments)
         made.recipe = recipe
-        _interned[key] = ref(made, partial(_discard, key))
+        _interned[key] = ref(made, MethodType(_discard, key))  # as `partial`, but lighter
         return made
 
 
 def all_interned() -> list[Any]:
     return [found for weak in _interned.copy().values() if (found := weak()) is not None]
-
-
-def _gone() -> None:
-    return None

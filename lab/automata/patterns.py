@@ -35,6 +35,7 @@ class Pattern(metaclass=Interned):
     shortest: float = 0
     longest: float = inf
     has_calls = False  # may a call come first?
+    reads = True  # may a character?
     derivatives: Table[Pattern] | None = None  # its edges, once they are known
 
     def edges(self) -> Table[Pattern]:
@@ -60,11 +61,11 @@ def derive(pattern: Pattern) -> Table[Pattern]:
 
 
 class Nothing(Pattern):
-    shortest, longest = inf, 0
+    shortest, longest, reads = inf, 0, False
 
 
 class Empty(Pattern):
-    nullable, longest = True, 0
+    nullable, longest, reads = True, 0, False
 
 
 NOTHING = Nothing()
@@ -107,7 +108,7 @@ class Words(Pattern):
 class RuleRef(Pattern):
     """Whatever another rule matches. The recognizer runs it on its stack."""
 
-    has_calls = True
+    has_calls, reads = True, False
 
     def __init__(self, rule: Any, label: str, place: str) -> None:  # a Rule: see rules.py
         self.rule, self.label, self.place = rule, label, place
@@ -125,6 +126,7 @@ class Seq(Pattern):
         self.nullable = head.nullable and tail.nullable
         self.shortest, self.longest = head.shortest + tail.shortest, head.longest + tail.longest
         self.has_calls = head.has_calls or (head.nullable and tail.has_calls)
+        self.reads = head.reads or (head.nullable and tail.reads)
 
     def edges(self) -> Table[Pattern]:
         if not self.head.nullable:
@@ -140,10 +142,11 @@ class Alt(Pattern):
 
     def __init__(self, options: frozenset[Pattern]) -> None:
         self.options = options
-        self.shortest, self.longest = inf, 0
+        self.shortest, self.longest, self.reads = inf, 0, False
         for option in options:
             self.nullable |= option.nullable
             self.has_calls |= option.has_calls
+            self.reads |= option.reads
             self.shortest = min(self.shortest, option.shortest)
             self.longest = max(self.longest, option.longest)
 
@@ -164,7 +167,7 @@ class Repeat(Pattern):
         self.nullable = least == 0
         self.shortest = min(least * body.shortest, HUGE)
         self.longest = most * body.longest if body.longest < HUGE else inf
-        self.has_calls = body.has_calls
+        self.has_calls, self.reads = body.has_calls, body.reads
 
     def after_one(self) -> Pattern:
         if self.least == 0 and self.most == inf:
@@ -225,6 +228,8 @@ def seq(*parts: Pattern) -> Pattern:
 def alt(*options: Pattern) -> Pattern:
     if len(options) == 1:
         return options[0]
+    if len(options) == 2 and NOTHING in options:
+        return options[1] if options[0] is NOTHING else options[0]
     flat: set[Pattern] = set()
     for option in options:
         if isinstance(option, Alt):
@@ -322,7 +327,7 @@ def first_calls(options: Iterable[Pattern]) -> list[tuple[RuleRef, Pattern]]:
 
 def followed_by(table: Table[Pattern], tail: Pattern) -> Table[Pattern]:
     """Put `tail` after every target. Choices are multiplied out, so that equal states meet."""
-    if tail is EMPTY:
+    if tail is EMPTY or not table:
         return table
 
     def with_tail(left: Pattern) -> Pattern:

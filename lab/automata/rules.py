@@ -109,6 +109,7 @@ class State:
         self.rule, self.key = rule, key
         self.accepting, self.has_calls = key.nullable, key.has_calls
         self.final = key.longest == 0  # nothing can follow: the rule is over
+        self.reads = key.reads  # may a character come next? Else only a call may, or nothing.
         self.token_name = key.name if type(key) is TokenName else None
 
     @lazy

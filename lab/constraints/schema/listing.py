@@ -64,6 +64,7 @@ class Listing:
         size = sum(entry.size for entry in self.entries if entry.required)
         needs_stray = any(extra.stray for extra in self.extras)
         self.start = Progress(0, self.least, self.most, size, owes_stray=needs_stray)
+        self.last_size: tuple[tuple[Progress, int] | None, float] = None, 0
 
     # The texts
 
@@ -78,12 +79,15 @@ class Listing:
         return word(self.brackets[1]) if self.still_needed(progress) == 0 else NOTHING
 
     def an_entry(self, progress: Progress) -> Pattern:
-        options = [self.rest_of_entry(self.tree, self.offered(progress), progress)]
+        options = [self.a_named_entry(self.offered(progress), progress)]
         for extra in self.extras:
             after = self.with_extra(progress, extra)
             if after and self.can_finish(after):
                 options.append(seq(*extra.whole(), self.gap, AfterEntry(self, after)))
         return alt(*options)
+
+    def a_named_entry(self, offered: Bits, progress: Progress) -> Pattern:
+        return self.rest_of_entry(self.tree, offered, progress)
 
     def rest_of_entry(self, tree: SpellingTree, offered: Bits, progress: Progress) -> Pattern:
         """The rest of any offered entry whose spelling goes through `tree`, and onwards."""
@@ -99,7 +103,7 @@ class Listing:
     def offered(self, progress: Progress) -> Bits:
         """The entries that may come next."""
         left = below(len(self.entries)) & ~progress.passed
-        with_an_optional_one = _one_more(progress)
+        with_an_optional_one = _one_more(progress, progress.passed, progress.required_size)
         if self.still_needed(with_an_optional_one) <= with_an_optional_one.room:
             return left
         return left & self.required
@@ -107,7 +111,10 @@ class Listing:
     def with_entry(self, progress: Progress, index: int) -> Progress:
         entry = self.entries[index]
         size = progress.required_size - (entry.size if entry.required else 0)
-        return _one_more(progress)._replace(passed=progress.passed | bit(index), required_size=size)
+        return _one_more(progress, self.passed_with(progress.passed, index), size)
+
+    def passed_with(self, passed: Bits, index: int) -> Bits:
+        return passed | bit(index)
 
     def with_extra(self, progress: Progress, extra: Extra) -> Progress | None:
         lacking = progress.lacking if progress.extra_counted else max(progress.lacking - 1, 0)
@@ -138,6 +145,14 @@ class Listing:
         fillers = self.still_needed(progress) - self.missing(progress)
         return 1 + progress.required_size + fillers * self.longest
 
+    def to_go_with(self, progress: Progress, index: int) -> float:
+        """The same, if this entry comes next. Each character of its spelling asks again."""
+        last_asked, size = self.last_size
+        if last_asked != (progress, index):
+            size = self.entries[index].size - 1 + self.to_go(self.with_entry(progress, index))
+            self.last_size = (progress, index), size
+        return size
+
     @lazy
     def outline(self) -> Listing:
         entries = [entry._replace(required=False) for entry in self.entries]
@@ -157,12 +172,12 @@ class InOrder(Listing):
         places = len(self.entries) + bool(self.extras)
         return offered & below(places - progress.lacking + 1)  # or too few would be left
 
-    def rest_of_entry(self, tree: SpellingTree, offered: Bits, progress: Progress) -> Pattern:
+    def a_named_entry(self, offered: Bits, progress: Progress) -> Pattern:
         # What was passed no longer matters, so the ways into one key meet in one state.
-        return super().rest_of_entry(tree, offered, progress._replace(passed=0))
+        return super().a_named_entry(offered, progress._replace(passed=0))
 
-    def with_entry(self, progress: Progress, index: int) -> Progress:
-        return super().with_entry(progress, index)._replace(passed=below(index + 1))
+    def passed_with(self, passed: Bits, index: int) -> Bits:
+        return below(index + 1)
 
     def with_extra(self, progress: Progress, extra: Extra) -> Progress | None:
         if self.missing(progress):
@@ -200,18 +215,17 @@ class InSpelling(Pattern):
     ) -> None:
         self.listing, self.tree, self.offered, self.progress = listing, tree, offered, progress
         wisest = highest(offered & listing.required or offered)
-        onwards = listing.to_go(listing.with_entry(progress, wisest))
-        self.shortest = listing.entries[wisest].size - 1 - tree.depth + onwards
+        self.shortest = listing.to_go_with(progress, wisest) - tree.depth
 
     def edges(self) -> Table[Pattern]:
-        rows = [
+        return [
             (code, code, self.listing.rest_of_entry(branch, self.offered, self.progress))
             for code, branch in self.tree.branches
+            if self.offered & branch.all
         ]
-        return [row for row in rows if row[2] is not NOTHING]
 
 
-def _one_more(progress: Progress) -> Progress:
+def _one_more(progress: Progress, passed: Bits, required_size: float) -> Progress:
     lacking = max(progress.lacking - 1, 0)
     counted = progress.extra_counted and lacking > 0
-    return progress._replace(lacking=lacking, room=progress.room - 1, extra_counted=counted)
+    return Progress(passed, lacking, progress.room - 1, required_size, counted, progress.owes_stray)

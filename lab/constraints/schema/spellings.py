@@ -38,12 +38,14 @@ class SpellingTree:
         self.spellings, self.depth = spellings, depth
         self.ended: int | None = None  # the one that has no more characters, if any
         self.unfinished: list[int] = []
+        self.all: Bits = 0
         for index in range(len(spellings)) if indexes is None else indexes:
+            self.all |= 1 << index
             if len(spellings[index]) == depth:
                 self.ended = index
             else:
                 self.unfinished.append(index)
-        self.longer: Bits = sum(map(bit, self.unfinished))
+        self.longer = self.all if self.ended is None else self.all - bit(self.ended)
 
     @lazy
     def branches(self) -> list[tuple[int, SpellingTree]]:

@@ -5,6 +5,9 @@ holds that. So where one rule's part stops at some nodes of the trie, the next r
 those nodes: a rule that it calls, or its caller.
 """
 
+from __future__ import annotations
+
+from array import array
 from typing import NamedTuple
 
 import numpy as np
@@ -24,22 +27,21 @@ class Tokens(NamedTuple):
     """A set of tokens, in the pieces that it was found in."""
 
     masks: list[NDArray[np.bool_]]
-    token_ids: list[int]
+    token_ids: array[int]
 
 
 def tokens_by_rule(position: EarleySet, own: RuleParts, built_in: RuleParts) -> Tokens | None:
     """The tokens whose bytes can be read from here. None if a sweep would be quicker."""
-    found = Tokens([], [])
+    found = Tokens([], array("q"))
     todo: list[tuple[Item, Nodes]] = [
         ((stand_in, position.as_origin(state.rule) if origin is position else origin), AT_ROOT)
         for state, origin in position.items
+        if state.reads
         for stand_in in own.strings.stand_ins(state)
     ]
     seen, handed_over = set(todo), 0
     tens = 1 if len(todo) < 20 else 1 + len({state.rule for state, _ in position.items}) // 10
     for (state, origin), nodes in todo:  # the list grows as we go
-        if state.final:
-            continue
         part = (built_in if state.rule.shared else own).of(state, nodes)
         handed_over += len(nodes)
         if part is None or len(todo) > tens * MAX_PARTS or handed_over > tens * MAX_HANDED_OVER:
@@ -56,6 +58,8 @@ def tokens_by_rule(position: EarleySet, own: RuleParts, built_in: RuleParts) -> 
         for kernel, at in takers:
             there = position.recognizer.position(kernel)
             for item in there.items:
+                if not item[0].reads:
+                    continue
                 if item[1] is there:
                     item = item[0], there.as_origin(item[0].rule)
                 if (item, at) not in seen:

@@ -1,5 +1,6 @@
 """The mask of a position that is new: by rule where that is quick, and else by a sweep."""
 
+from array import array
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -44,10 +45,10 @@ class Whitelist:
 
     def __init__(self, tokens: Tokens, no_tokens: NDArray[np.bool_]) -> None:
         self.many = tokens.masks[0] if tokens.masks else no_tokens
-        self.few = np.array(tokens.token_ids, dtype=np.intp)
+        self.few = np.asarray(tokens.token_ids)
         if len(tokens.masks) > 1 or len(self.few) > MAX_IDS:
             self.many = np.logical_or.reduce([self.as_mask(), *tokens.masks[1:]])
-            self.few = np.array([], dtype=np.intp)
+            self.few = np.array([], dtype=np.int64)
         self.size_in_bytes = self.few.nbytes + (0 if self.many is no_tokens else self.many.nbytes)
 
     def as_mask(self) -> NDArray[np.bool_]:
@@ -73,7 +74,7 @@ class FirstVisits:
         """The tokens whose bytes can be read from here, and `also` these."""
         tokens = tokens_by_rule(position, self.own, self.shared.built_in)
         if tokens is None:
-            tokens = Tokens([self.swept(position)], [])
+            tokens = Tokens([self.swept(position)], array("q"))
         tokens.token_ids.extend(also)
         return Whitelist(tokens, self.shared.no_tokens)
 

@@ -7,6 +7,7 @@ rule, and the nodes where a token runs out of it. Only those few are left to the
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable, Iterable
 from functools import lru_cache, partial
 from typing import NamedTuple
@@ -35,7 +36,7 @@ class RulePart(NamedTuple):
     """One rule's part of a mask."""
 
     sliced: NDArray[np.bool_] | None  # tokens that fit inside the rule, as a mask
-    token_ids: list[int]  # and as ids
+    token_ids: array[int]  # and as ids, packed so that they are quick to copy
     ends: Nodes  # where the rule may end, with more of a token still to read
     calls: dict[State, Nodes]  # where it may call another rule, by the state that calls
 
@@ -93,7 +94,7 @@ class RuleParts:
                 token_ids += tokens_at[child]
                 if children[child]:
                     reached.append((child, moves[byte]))
-        return RulePart(sliced, token_ids, *_ways_out(reached[first_new:]))
+        return RulePart(sliced, array("q", token_ids), *_ways_out(reached[first_new:]))
 
     def that_go_on(self, nodes: Nodes, state: State) -> Iterable[int]:
         """A string may end at a hundred nodes, but few of them have a `,` or `}` below."""
