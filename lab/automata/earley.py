@@ -33,7 +33,7 @@ class ItemSet:
         self.waiting: dict[Rule, list[tuple[Call, ItemSet | None]]] = {}
         self.names: tuple[str, ...] = ()  # the tokens that may come next by name
         self.matched_empty: set[Rule] = set()  # they were entered here, and ended here
-        self.returns: dict[Rule, list[Item]] = {}  # what `leo.py` remembers
+        self.returns: dict[Rule, dict[Item, None]] = {}  # what `leo.py` remembers
         seen = set(kernel)
         for state, origin in self.items:  # the list grows as we go
             found = self.predict(state, origin) if state.has_calls else []

@@ -9,18 +9,21 @@ from lab.automata.earley import Item, ItemSet
 from lab.automata.rules import Rule
 
 
-def unfinished_callers(entered: ItemSet, rule: Rule) -> list[Item]:
+def unfinished_callers(entered: ItemSet, rule: Rule) -> dict[Item, None]:
     """The nearest callers of `rule` that have more to read, or that are the bottom of the stack."""
     if rule in entered.returns:
         return entered.returns[rule]
     callers = entered.direct_callers(rule)
-    seen, unfinished = set(callers), []
+    seen = set(callers)
+    unfinished: dict[Item, None] = {}  # a set that keeps its order
     for state, origin in callers:  # the list grows as we go
         if origin is None or not state.final:
-            unfinished.append((state, origin))
-            continue
-        further = origin.returns.get(state.rule) or origin.direct_callers(state.rule)
-        callers += [item for item in further if item not in seen]
-        seen.update(further)
+            unfinished[state, origin] = None
+        elif state.rule in origin.returns:
+            unfinished |= origin.returns[state.rule]
+        else:
+            further = origin.direct_callers(state.rule)
+            callers += [item for item in further if item not in seen]
+            seen.update(further)
     entered.returns[rule] = unfinished
     return unfinished

@@ -48,6 +48,14 @@ def covers(outer: Ranges, inner: Ranges) -> bool:
     return all(any(low <= first and last <= high for low, high in outer) for first, last in inner)
 
 
+def look_up(table: Table[T], code: int) -> T | None:
+    """The target of the row that holds this code point."""
+    for first, last, target in table:
+        if code <= last:
+            return target if code >= first else None
+    return None
+
+
 def clip(table: Table[T], low: int, high: int) -> list[tuple[int, int, T]]:
     """The part of a table between two code points."""
     return [

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 from lab.automata.memory import lazy as lazy
 from lab.automata.patterns import EMPTY, Pattern, RuleRef, alt, derive
-from lab.automata.ranges import Ranges, Table, map_targets
+from lab.automata.ranges import Ranges, Table, look_up, map_targets
 from lab.automata.utf8 import ByteTree, byte_tree
 
 MAX_STATES_KEPT = 20_000
-ASCII = frozenset(range(0x80))
 REST_OF_A_CHARACTER = Pattern()
 
 Symbol = int | str
@@ -55,19 +54,20 @@ class Rule:
             found = self.states.setdefault(pattern, State(self, pattern))
         return found
 
-    def after_byte(self, branch: ByteTree | int, targets: tuple[State, ...]) -> State:
+    def after_byte(self, branch: ByteTree | int, targets: tuple[Pattern, ...]) -> State:
         """Where a branch of a ByteTree leads: to one of `targets`, or to a state on the way."""
         if isinstance(branch, int):
-            return targets[branch]
-        found = self.states.get((branch, targets))
-        return found or self.states.setdefault((branch, targets), PartialState(branch, targets))
+            return self.state(targets[branch])
+        key = branch, targets
+        return self.states.get(key) or self.states.setdefault(key, PartialState(self, *key))
 
     def forget(self) -> None:
         """Bound memory: drop the states built so far. Any that are needed are built again."""
         dropped = self.states.copy()
         self.states = {self.start.key: self.start}
         for state in dropped.values():
-            for link in ("edges", "ascii_moves", "moves", "calls"):
+            state.steps = {}
+            for link in ("edges", "moves", "calls"):
                 vars(state).pop(link, None)
 
     def __repr__(self) -> str:
@@ -111,6 +111,7 @@ class State:
         self.final = key.longest == 0  # nothing can follow: the rule is over
         self.reads = key.reads  # may a character come next? Else only a call may, or nothing.
         self.token_name = key.name if type(key) is TokenName else None
+        self.steps: dict[Symbol, State | None] = {}
 
     @lazy
     def edges(self) -> Table[State]:
@@ -128,12 +129,38 @@ class State:
         ]
 
     def step(self, symbol: Symbol) -> State | None:
-        return (self.ascii_moves if symbol in ASCII else self.moves).get(symbol)
+        """The next state. A character of several bytes passes partial states on its way."""
+        steps = self.steps  # `forget` may replace it
+        if symbol not in steps:
+            steps[symbol] = self._step(symbol)
+        return steps[symbol]
+
+    def _step(self, symbol: Symbol) -> State | None:
+        if isinstance(symbol, str):
+            return self.rule.state(EMPTY) if symbol == self.token_name else None
+        if symbol < 0x80:
+            left = look_up(derive(self.key), symbol)
+            return left and self.rule.state(left)
+        branches, targets = self.beyond_ascii
+        branch = look_up(branches, symbol)
+        return None if branch is None else self.rule.after_byte(branch, targets)
 
     @lazy
-    def ascii_moves(self) -> dict[Symbol, State]:
-        """The moves on characters of one byte. They are cheap, and often all that is needed."""
+    def beyond_ascii(self) -> tuple[Table[ByteTree | int], tuple[Pattern, ...]]:
+        """Where each byte from 0x80 on leads in a ByteTree, and what its numbers stand for."""
+        table = derive(self.key)
+        if not table or table[-1][1] < 0x80:
+            return (), ()
+        tree, targets = byte_tree(table)
+        return tree.branches, targets
+
+    @lazy
+    def moves(self) -> dict[Symbol, State]:
+        """Every step that can be taken."""
+        if self.token_name is not None:
+            return {self.token_name: self.rule.state(EMPTY)}
         moves: dict[Symbol, State] = {}
+        last = 0
         for first, last, left in derive(self.key):
             if first >= 0x80:
                 break
@@ -141,23 +168,11 @@ class State:
                 moves[first] = self.rule.state(left)
             else:
                 moves |= dict.fromkeys(range(first, min(last + 1, 0x80)), self.rule.state(left))
-        return moves
-
-    @lazy
-    def moves(self) -> dict[Symbol, State]:
-        """The next state for each symbol. A character of several bytes passes partial states."""
-        if self.token_name is not None:
-            return {self.token_name: self.rule.state(EMPTY)}
-        table = derive(self.key)
-        if not table or table[-1][1] < 0x80:
-            return self.ascii_moves
-        self.tree, targets = byte_tree(table)
-        return self.ascii_moves | self.tree_moves(tuple(map(self.rule.state, targets)))
-
-    def tree_moves(self, targets: tuple[State, ...]) -> dict[Symbol, State]:
-        moves: dict[Symbol, State] = {}
-        for first, last, branch in self.tree.branches:
-            moves |= dict.fromkeys(range(first, last + 1), self.rule.after_byte(branch, targets))
+        if last >= 0x80 or self.partial:
+            branches, targets = self.beyond_ascii
+            for first, last, branch in branches:
+                after = self.rule.after_byte(branch, targets)
+                moves |= dict.fromkeys(range(first, last + 1), after)
         return moves
 
 
@@ -166,15 +181,15 @@ class PartialState(State):
 
     partial = True
 
-    def __init__(self, tree: ByteTree, targets: tuple[State, ...]) -> None:
-        super().__init__(targets[0].rule, REST_OF_A_CHARACTER)
+    def __init__(self, rule: Rule, tree: ByteTree, targets: tuple[Pattern, ...]) -> None:
+        super().__init__(rule, REST_OF_A_CHARACTER)
         self.tree, self.targets = tree, targets
+
+    @lazy
+    def beyond_ascii(self) -> tuple[Table[ByteTree | int], tuple[Pattern, ...]]:
+        return self.tree.branches, self.targets
 
     @property
     def table(self) -> Table[State]:
         """The next state for each way to finish the character."""
-        return map_targets(self.tree.table, self.targets.__getitem__)
-
-    @lazy
-    def moves(self) -> dict[Symbol, State]:
-        return self.tree_moves(self.targets)
+        return map_targets(self.tree.table, lambda number: self.rule.state(self.targets[number]))

@@ -39,14 +39,24 @@ class ByteTree(metaclass=Interned):
         ]
 
 
-def byte_tree(table: Table[T]) -> tuple[ByteTree, list[T]]:
+def byte_tree(table: Table[T]) -> tuple[ByteTree, tuple[T, ...]]:
     """The tree for a table's characters of several bytes, and what its numbers stand for."""
     wide = WideTable.of(table)
     if ByteTree not in wide.layout.derived:
         beyond_ascii = WideTable.of(row for row in wide.layout.rows if row[1] >= 0x80)
         wide.layout.derived[ByteTree] = ByteTree(beyond_ascii.layout.rows, 0), beyond_ascii.targets
     tree, numbers = wide.layout.derived[ByteTree]
-    return tree, [wide.targets[number] for number in numbers]
+    return tree, tuple([wide.targets[number] for number in numbers])
+
+
+def starting_with(unfinished: bytes) -> tuple[int, int]:
+    """The first and the last code point whose bytes begin like this. None does if last < first."""
+    low, high, marker, size = next(form for form in reversed(FORMS) if unfinished[0] >= form[2])
+    first = (unfinished[0] - marker) * size
+    for byte in unfinished[1:]:
+        size //= 64
+        first += (byte - CONTINUATION_MARKER) * size
+    return max(first, low), min(first + size - 1, high)
 
 
 def _by_digit(table: Table[int], marker: int, size: int) -> Table[ByteTree | int]:

@@ -37,6 +37,10 @@ class Places:
         terminal = self.terminals.get(rule)
         return Place(rule, rule.start.key, terminal.with_next if terminal else None)
 
+    def patterns(self) -> set[Pattern]:
+        """All that is left to match, at any place."""
+        return {left for place in self.reads for left in (place.left, place.with_next) if left}
+
     def _explore(self) -> None:
         todo, size = [self.start], 0
         while todo:

@@ -8,6 +8,7 @@ from lab.tokens.advance import after_token, allowed_without_bytes
 from lab.tokens.fast.first_visit import prepare
 from lab.tokens.fast.sweep import DEAD, Sweeper
 from lab.tokens.masks import BYTES_PER_ENTRY, MAX_BYTES_KEPT
+from lab.tokens.trie import ROOT
 from lab.tokens.vocabulary import Vocabulary
 
 Groups = dict[EarleySet, NDArray[np.intp]]
@@ -33,7 +34,8 @@ class Successors:
 
     def group(self, position: EarleySet) -> Groups:
         at, positions = self.sweeper.sweep(position)
-        leads_to = self.sweeper.trie.by_token(at)
+        at[ROOT] = DEAD  # where the control tokens are
+        leads_to = at.take(self.sweeper.trie.node_of_token)
         without_bytes = allowed_without_bytes(position, self.vocabulary)
         leads_to[without_bytes] = DEAD
 

@@ -125,7 +125,7 @@ def test_what_one_reading_cannot_read_is_left_to_all_readings(source, monkeypatc
 def test_palindromes_are_swept_in_few_positions(vocabulary):
     letters = " | ".join(f'"{x}" root "{x}"' for x in string.ascii_lowercase)
     constraint = lab.grammar(f"root ::= [a-z]? | {letters}")
-    visits = first_visit.FirstVisits(constraint.rule, vocabulary)
+    sweeps = first_visit.FirstVisits(constraint.rule, vocabulary).sweeps
     words = [bool(data and data.isalpha() and data.islower()) for data in vocabulary.tokens]
-    assert visits.swept(constraint.start).tolist() == words
-    assert len(visits.one_reading.positions) + len(visits.all_readings.positions) < sum(words) / 10
+    assert sweeps.mask(constraint.start).tolist() == words
+    assert len(sweeps.one_reading.positions) + len(sweeps.all_readings.positions) < sum(words) / 10

@@ -6,14 +6,18 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from lab.automata.memory import lazy
 from lab.automata.origins import SameFutures
 from lab.automata.recognizer import EarleySet, Recognizer
 from lab.automata.rules import Rule
+from lab.tokens.fast.alphabet import alphabet_of
 from lab.tokens.fast.by_rule import Tokens, tokens_by_rule
 from lab.tokens.fast.independent import RuleParts
+from lab.tokens.fast.levels import Levels
+from lab.tokens.fast.look_alikes import Spellings, without_look_alikes
 from lab.tokens.fast.one_reading import OneReading
 from lab.tokens.fast.slices import StringSlice
-from lab.tokens.fast.sweep import DEAD, Levels, Sweeper
+from lab.tokens.fast.sweep import DEAD, Sweeper
 from lab.tokens.trie import trie_of
 from lab.tokens.vocabulary import Vocabulary
 
@@ -25,7 +29,8 @@ class Prepared:
 
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.trie = trie_of(vocabulary)
-        self.levels = Levels(self.trie, len(vocabulary))
+        self.levels = Levels.of(self.trie, len(vocabulary))
+        self.spellings = Spellings(vocabulary)
         self.strings = StringSlice(vocabulary, self.trie, self.levels)
         self.built_in = RuleParts(self.trie, self.strings)  # of JSON's own rules
         self.no_tokens = np.zeros(len(vocabulary), dtype=bool)
@@ -57,31 +62,44 @@ class Whitelist:
         return mask
 
 
+class TwoSweeps:
+    """One reading allows most tokens. All the readings are asked about the rest."""
+
+    def __init__(self, root: Rule, levels: Levels) -> None:
+        self.levels = levels
+        self.one_reading, self.quick = OneReading(root), Sweeper(levels)
+        # Nobody looks at the stacks of a sweep, so more of its positions can be one and the same.
+        self.all_readings, self.thorough = Recognizer(root, SameFutures), Sweeper(levels)
+
+    def mask(self, position: EarleySet) -> NDArray[np.bool_]:
+        at, _ = self.quick.sweep(self.one_reading.position(position.kernel))
+        reached = at != DEAD
+        if not self.one_reading.is_exact and not reached.all():
+            in_doubt = self.levels.leading_to(~reached)
+            at, _ = self.thorough.sweep(self.all_readings.position(position.kernel), in_doubt)
+            reached |= at != DEAD
+        return self.levels.by_token(reached)
+
+
 class FirstVisits:
     """For one constraint and one vocabulary."""
 
     def __init__(self, root: Rule, vocabulary: Vocabulary) -> None:
-        self.shared = prepare(vocabulary)
+        self.root, self.shared = root, prepare(vocabulary)
         self.own = RuleParts(self.shared.trie, self.shared.strings, like=self.shared.built_in)
-        self.one_reading, self.quick = OneReading(root), Sweeper(self.shared.levels)
-        # Nobody looks at the stacks of a sweep, so more of its positions can be one and the same.
-        self.all_readings, self.thorough = (
-            Recognizer(root, SameFutures),
-            Sweeper(self.shared.levels),
-        )
 
     def whitelist(self, position: EarleySet, also: list[int]) -> Whitelist:
         """The tokens whose bytes can be read from here, and `also` these."""
         tokens = tokens_by_rule(position, self.own, self.shared.built_in)
         if tokens is None:
-            tokens = Tokens([self.swept(position)], array("q"))
+            tokens = Tokens([self.sweeps.mask(position)], array("q"))
         tokens.token_ids.extend(also)
         return Whitelist(tokens, self.shared.no_tokens)
 
-    def swept(self, position: EarleySet) -> NDArray[np.bool_]:
+    @lazy
+    def sweeps(self) -> TwoSweeps:
+        """Most schemas never need them."""
         levels = self.shared.levels
-        at, _ = self.quick.sweep(self.one_reading.position(position.kernel))
-        if not self.one_reading.is_exact:
-            in_doubt = levels.leading_to(at == DEAD)
-            at |= self.thorough.sweep(self.all_readings.position(position.kernel), in_doubt)[0]
-        return np.not_equal(levels.by_token(at), DEAD)
+        if alphabet := alphabet_of(self.root):
+            levels = without_look_alikes(levels, self.shared.spellings, alphabet)
+        return TwoSweeps(self.root, levels)

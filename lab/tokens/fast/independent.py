@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from lab.automata.json_strings import StringRest
 from lab.automata.patterns import Pattern
 from lab.automata.rules import State
+from lab.tokens.fast.byte_sets import ascii_bytes_read
 from lab.tokens.fast.slices import StringSlice, room_for_plain_text
 from lab.tokens.fast.word_lists import follow_words, word_list
 from lab.tokens.trie import ROOT, Trie
@@ -84,7 +85,7 @@ class RuleParts:
                     reached += after_a_word
                     patience += len(after_a_word)
                     continue
-                if node == ROOT and len(state.ascii_moves) > WIDE:
+                if node == ROOT and ascii_bytes_read(state).bit_count() > WIDE:
                     return None
             if len(reached) > patience:
                 return None

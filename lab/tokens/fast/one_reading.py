@@ -14,6 +14,7 @@ from lab.automata.origins import SameFutures
 from lab.automata.patterns import Alt
 from lab.automata.recognizer import EarleySet, Recognizer
 from lab.automata.rules import Rule, State, Symbol
+from lab.tokens.fast.byte_sets import ascii_bytes_read
 
 
 class Forgotten(ItemSet):
@@ -101,4 +102,5 @@ def _options(state: State) -> list[State]:
 
 
 def _next_moves(state: State) -> Hashable:
-    return state.rule, state.accepting, *state.ascii_moves, *[call.rule for call in state.calls]
+    callees = [call.rule for call in state.calls]
+    return state.rule, state.accepting, ascii_bytes_read(state), *callees

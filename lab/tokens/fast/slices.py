@@ -33,7 +33,8 @@ from lab.automata.patterns import (
 from lab.automata.ranges import complement, covers
 from lab.automata.recognizer import Recognizer
 from lab.automata.rules import Rule, State
-from lab.tokens.fast.sweep import DEAD, Levels, StepTable
+from lab.tokens.fast.levels import Levels
+from lab.tokens.fast.sweep import DEAD, StepTable
 from lab.tokens.trie import ROOT, Trie
 from lab.tokens.vocabulary import Vocabulary
 
@@ -47,7 +48,7 @@ class StringSlice:
     def __init__(self, vocabulary: Vocabulary, trie: Trie, levels: Levels) -> None:
         tokens = [data or b"" for data in vocabulary.tokens]
         plain_text = Recognizer(Rule("plain", lambda: repeat(chars(PLAIN)))).start
-        self.is_plain = levels.by_token(StepTable().sweep(plain_text, levels)) != DEAD
+        self.is_plain = levels.by_token(StepTable().sweep(plain_text, levels) != DEAD)
         # In characters. The start of one counts as one.
         self.lengths = np.array([len(data.translate(None, CONTINUATION_BYTES)) for data in tokens])
         self.longest = int(self.lengths.max())
@@ -76,8 +77,8 @@ class StringSlice:
         if string is None:
             return pattern
         content = string.content
-        if isinstance(content, Repeat) and self.longest < content.most < inf:
-            content = repeat(content.body, content.least)
+        if isinstance(content, Repeat) and self.longest < content.most:
+            content = repeat(content.body, min(content.least, self.longest + 1))
         elif isinstance(content, And) and all(map(self._is_out_of_reach, content.banned)):
             content = ANYTHING if content.wanted == {ANYTHING} else content
         if content is string.content:

@@ -8,68 +8,20 @@ Python runs only where the table has a gap. Fifty thousand tokens seldom pass th
 few hundred positions, because most letters are alike to a grammar.
 """
 
-from collections import defaultdict
 from contextvars import copy_context
-from functools import lru_cache
-from itertools import chain
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lab.automata.intersection import one_search_limit
 from lab.automata.recognizer import EarleySet
-from lab.automata.rules import State, Symbol
-from lab.tokens.trie import ROOT, Trie
+from lab.automata.rules import State
+from lab.tokens.fast.byte_sets import ASCII_BYTES, OTHER_BYTES, ByteSet, as_indexes, bytes_by_target
+from lab.tokens.fast.levels import Flags, Levels, Numbers
+from lab.tokens.trie import ROOT
 
 DEAD, UNKNOWN = 0, -1
 ROW = 256
 MAX_ROWS_KEPT = 8000
-
-Numbers = NDArray[np.intp]
-Flags = NDArray[np.bool_]
-ByteSet = int  # a bit for each byte
-BITS: dict[Symbol, ByteSet] = {byte: 1 << byte for byte in range(ROW)}
-# A row is filled by halves, since the moves on other characters than ASCII are dear to build.
-ASCII_BYTES = (1 << 0x80) - 1
-OTHER_BYTES = ASCII_BYTES << 0x80
-
-
-class Levels:
-    """The trie as arrays. Its nodes are numbered level by level, so each level is a slice."""
-
-    def __init__(self, trie: Trie, token_count: int) -> None:
-        self.node_count = len(trie.children)
-        fan_out = [len(children) for children in trie.children]
-        parents = np.repeat(np.arange(self.node_count), fan_out)  # of nodes 1, 2, 3, …
-        last_bytes = np.fromiter(chain.from_iterable(trie.children), dtype=np.intp)
-        self.levels: list[tuple[slice, Numbers, Numbers]] = []
-        start = ROOT + 1
-        while start < self.node_count:
-            stop = int(np.searchsorted(parents, start)) + 1  # the first child of this level
-            rows = slice(start - 1, stop - 1)
-            self.levels.append((slice(start, stop), parents[rows], last_bytes[rows]))
-            start = stop
-        node_of_token = [ROOT] * token_count  # control tokens stay at the root
-        for node, token_ids in enumerate(trie.token_ids):
-            for token_id in token_ids:
-                node_of_token[token_id] = node
-        self.node_of_token = np.array(node_of_token, dtype=np.intp)
-        self.parent = np.concatenate([[ROOT], parents])
-
-    def by_token(self, at: Numbers) -> Numbers:
-        """From a number for each node to one for each token id."""
-        at[ROOT] = DEAD
-        return at.take(self.node_of_token)
-
-    def leading_to(self, targets: Flags) -> Flags:
-        """The nodes on the way from the root to any of these, and all below them."""
-        found = targets.copy()
-        nodes = np.flatnonzero(targets & ~targets.take(self.parent))
-        while len(nodes):
-            nodes = self.parent.take(nodes)
-            nodes = nodes[~found.take(nodes)]
-            found[nodes] = True
-        return found
 
 
 class StepTable:
@@ -79,23 +31,26 @@ class StepTable:
         self.cells = np.full(ROW, DEAD, dtype=np.intp)
         self.rows: dict[EarleySet, int] = {}
         self.positions: dict[int, EarleySet] = {}
-        self.byte_sets: dict[tuple[State, ByteSet], list[ByteSet]] = {}
+        # By halves, since the moves on other characters than ASCII are dear to work out.
+        self.sets_of_state: dict[tuple[State, ByteSet], list[ByteSet]] = {}
+        self.sets_of_row: dict[tuple[int, ByteSet], tuple[ByteSet, ...]] = {}
 
     def sweep(self, position: EarleySet, trie: Levels, only: Flags | None = None) -> Numbers:
         """For each node, the row of the position that it leads to, or DEAD."""
-        at = np.full(trie.node_count, DEAD, dtype=np.intp)
+        at = np.zeros(len(trie.parent), dtype=np.intp)
         at[ROOT] = self.row_of(position)
         for nodes, parents, last_bytes in trie.levels:
-            needed = at.take(parents) + last_bytes
+            needed = at.take(parents)
+            needed += last_bytes
             if only is not None:
                 needed *= only[nodes]  # cell 0 is in the row of DEAD
             after = self.cells.take(needed)
-            if after.min() == UNKNOWN:
+            if after[after.argmin()] == UNKNOWN:  # `min` takes longer to call
                 for cell in set(needed[after == UNKNOWN].tolist()):
                     if self.cells[cell] == UNKNOWN:
                         self.fill(cell)
                 after = self.cells.take(needed)
-            if not after.any():
+            if not np.count_nonzero(after):
                 break
             at[nodes] = after
         return at
@@ -112,32 +67,23 @@ class StepTable:
         """Take one step, and write it down for all the bytes that act as this one does."""
         byte = cell % ROW
         row = cell - byte
-        position = self.positions[row]
-        following = position.step(byte)
+        following = self.positions[row].step(byte)
         target = self.row_of(following) if following else DEAD
-        half = ASCII_BYTES if byte < 0x80 else OTHER_BYTES
-        alike = half
-        for state in position.states():
-            if (state, half) not in self.byte_sets:
-                self.byte_sets[state, half] = _bytes_by_target(state, half)
-            alike &= next(found for found in self.byte_sets[state, half] if found & BITS[byte])
-        self.cells[row : row + ROW][_as_indexes(alike)] = target
+        alike = half = ASCII_BYTES if byte < 0x80 else OTHER_BYTES
+        for byte_set in self.byte_sets(row, half):
+            alike &= byte_set if byte_set >> byte & 1 else ~byte_set
+        self.cells[row : row + ROW][as_indexes(alike)] = target
 
-
-def _bytes_by_target(state: State, half: ByteSet) -> list[ByteSet]:
-    """The bytes that lead nowhere, and then those that lead to each next state."""
-    found: dict[State, ByteSet] = defaultdict(int)
-    if not state.token_name:
-        moves = state.ascii_moves if half == ASCII_BYTES else state.moves
-        for byte, target in moves.items():
-            found[target] |= BITS[byte]
-    return [half & ~sum(found.values()), *found.values()]
-
-
-@lru_cache(maxsize=4096)
-def _as_indexes(byte_set: ByteSet) -> Numbers:
-    packed = np.frombuffer(byte_set.to_bytes(ROW // 8, "little"), dtype=np.uint8)
-    return np.flatnonzero(np.unpackbits(packed, bitorder="little"))
+    def byte_sets(self, row: int, half: ByteSet) -> tuple[ByteSet, ...]:
+        """Each set of bytes that leads to one state, from some state of this row."""
+        if (row, half) not in self.sets_of_row:
+            found: set[ByteSet] = set()
+            for state, _ in self.positions[row].items:
+                if (state, half) not in self.sets_of_state:
+                    self.sets_of_state[state, half] = bytes_by_target(state, half)
+                found.update(self.sets_of_state[state, half])
+            self.sets_of_row[row, half] = tuple(found)
+        return self.sets_of_row[row, half]
 
 
 class Sweeper:

@@ -16,10 +16,10 @@ def top_item(position: EarleySet) -> Item:
 def reader(position: EarleySet, symbol: Symbol, top_after: Item) -> Item:
     """The item that reads a symbol. Of several, the one on the stack that is drawn afterwards."""
     top, top_origin = top_after
-    readers = [(state, origin) for state, origin in position.items if symbol in state.moves]
+    readers = [(state, origin) for state, origin in position.items if state.step(symbol)]
     for state, origin in readers:
         # A rule entered just now may be given an older origin that stands for the same stack.
-        if state.moves[symbol] is top and origin in (top_origin, position):
+        if state.step(symbol) is top and origin in (top_origin, position):
             return state, origin
     return readers[0]
 

@@ -49,7 +49,7 @@ class ExploredSubgraph:
         self._state_ids: dict[tuple[Rule, object], int] = {}
         self._transition_ids: dict[str, int] = {}
         # Twenty candidates mostly make the same few moves, so each is written down once.
-        self._moves_of_this_step: dict[tuple[Item, State, Item], int] = {}
+        self._moves_of_this_step: dict[tuple[Item, State | None, Item], int] = {}
         self._began_at: dict[State, State] = {}  # for the states inside a character or an escape
         self._passed: dict[int, None] = {}  # since the last survey, like the next one
         self._stood_at: dict[int, None] = {}
@@ -112,7 +112,7 @@ class ExploredSubgraph:
     def _transition_id(self, before: EarleySet, symbol: Symbol, after: EarleySet) -> int:
         top = top_item(after)
         item = reader(before, symbol, top)
-        move = item, item[0].moves[symbol], top
+        move = item, item[0].step(symbol), top
         number = self._moves_of_this_step.get(move)
         if number is None:
             number = self._number(self._transition(item, symbol, top))
@@ -121,7 +121,8 @@ class ExploredSubgraph:
 
     def _transition(self, item: Item, symbol: Symbol, top_after: Item) -> Transition:
         (state, origin), (top, top_origin) = item, top_after
-        target = state.moves[symbol]
+        target = state.step(symbol)
+        assert target
         calls = list(islice(calls_under((state, origin)), CALLS_PER_TRANSITION))
         if isinstance(symbol, str):  # A named token's own rule is drawn as one edge of its caller.
             state, call = calls.pop(0)
