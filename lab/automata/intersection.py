@@ -11,9 +11,11 @@ from heapq import heappop, heappush
 from itertools import count
 
 from lab.automata.patterns import ANYTHING, EMPTY, NOTHING, Alt, Pattern, Seq, derive
-from lab.automata.ranges import Table, filter_targets, join_tables, map_targets
+from lab.automata.ranges import Table, filter_targets, join_tables, map_targets, with_gaps_filled
+from lab.automata.witness import Witness
 from lab.errors import ConstraintError
 
+ONLY_ANYTHING = frozenset([ANYTHING])
 MAX_SEARCHED_STATES = 20_000
 TOO_MANY_STATES = (
     "The search for texts that meet several patterns, lengths or bounds at once is over the limit "
@@ -42,9 +44,14 @@ class And(Pattern):
         self.shortest = max(pattern.shortest for pattern in wanted)
         self.longest = min(pattern.longest for pattern in wanted)
         self.alive: bool | None = True if self.nullable else None
+        self.witness: Witness | None = None
 
     def unchecked_edges(self) -> Table[Pattern]:
         """Step every part over the same character."""
+        if self.wanted == ONLY_ANYTHING and len(self.banned) == 1:  # such as an undeclared key
+            [banned] = self.banned
+            table = map_targets(derive(banned), lambda left: combine([], [left]))
+            return with_gaps_filled(table, ANYTHING)
         tables = [map_targets(derive(part), lambda left: (True, left)) for part in self.wanted]
         tables += [map_targets(derive(part), lambda left: (False, left)) for part in self.banned]
         return join_tables(tables, self._left_of)
@@ -61,12 +68,20 @@ class And(Pattern):
             for _, _, left in table:  # what finishes this text finishes any longer one
                 if isinstance(left, And):
                     left.alive = True
-        return filter_targets(table, is_alive)
+        return filter_targets(table, self._leads_on)
+
+    def _leads_on(self, left: Pattern) -> bool:
+        if isinstance(left, And) and left.alive is None and (witness := self.witness):
+            left.witness, left.alive = witness, witness.fits(left.wanted, left.banned) or None
+        return is_alive(left)
 
     def effort(self) -> int:
         """How many states this one counts as in a search: more, if its parts are long choices."""
         parts = self.wanted | self.banned
         return 1 + sum(len(part.options) if isinstance(part, Alt) else 1 for part in parts) // 6
+
+
+Step = tuple[And, int]  # a state, and the character that was read there
 
 
 def _may_start_anywhere(pattern: Pattern) -> bool:
@@ -116,24 +131,36 @@ def is_alive(start: Pattern) -> bool:
         return start is not NOTHING
     if start.alive is not None:
         return start.alive
-    came_from: dict[And, And | None] = {start: None}
+    came_from: dict[And, Step | None] = {start: None}
     newest_first, effort = count(0, -1), _shared_effort.get() or Effort()
     queue = [(0.0, next(newest_first), start)]
     while queue:
         here = heappop(queue)[-1]
-        for _, _, left in here.unchecked_edges():
+        for code, _, left in here.unchecked_edges():
             if left is NOTHING:
                 continue
             if not isinstance(left, And) or left.alive:
-                on_the_way: And | None = here
-                while on_the_way:
-                    on_the_way.alive, on_the_way = True, came_from[on_the_way]
+                _mark_alive((here, code), left, came_from)
                 return True
             if left.alive is None and left not in came_from:
                 effort.spend(left.effort())
-                came_from[left] = here
+                came_from[left] = here, code
                 to_go = sum(part.shortest for part in left.wanted)
                 heappush(queue, (to_go, next(newest_first), left))
     for dead_end in came_from:
         dead_end.alive = False
     return False
+
+
+def _mark_alive(step: Step | None, end: Pattern, came_from: dict[And, Step | None]) -> None:
+    """Go back along the way that was found. Its text is a good guess for all states on it."""
+    way: list[Step] = []
+    while step:
+        way.append(step)
+        step = came_from[step[0]]
+    text = "".join(chr(code) for _, code in reversed(way))
+    if isinstance(end, And):
+        text, end = text + (end.witness.text if end.witness else ""), EMPTY
+    witness = Witness(text, end)
+    for state, _ in way:
+        state.witness, state.alive = witness, True

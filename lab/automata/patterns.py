@@ -348,7 +348,7 @@ def merge(tables: list[Table[Pattern]]) -> Table[Pattern]:
 
 def matches(pattern: Pattern, text: str) -> bool:
     for code in map(ord, text):
-        pattern = next((left for a, b, left in derive(pattern) if a <= code <= b), NOTHING)
+        pattern = ranges.look_up(derive(pattern), code) or NOTHING
     return pattern.nullable
 
 

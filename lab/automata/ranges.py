@@ -1,7 +1,7 @@
 """Sets of characters as sorted ranges of code points, and tables that map ranges to targets."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import pairwise
+from operator import itemgetter
 from typing import TypeVar
 
 from lab.automata.wide_tables import Layout, WideTable
@@ -17,6 +17,7 @@ Table = Sequence[tuple[int, int, T]]
 
 LAST_CODE_POINT = 0x10FFFF
 # Surrogates are left out: they are not characters, and UTF-8 cannot spell them.
+SURROGATES = (0xD800, 0xDFFF)
 EVERY_CHARACTER: Ranges = ((0, 0xD7FF), (0xE000, LAST_CODE_POINT))
 
 
@@ -28,19 +29,23 @@ def tidy(pairs: Iterable[tuple[int, int]]) -> Ranges:
             joined[-1] = (joined[-1][0], max(last, joined[-1][1]))
         else:
             joined.append((first, last))
-    return tuple(
-        (max(first, low), min(last, high))
-        for low, high in EVERY_CHARACTER
-        for first, last in joined
-        if first <= high and last >= low
-    )
+    characters = []
+    for first, last in joined:
+        for low, high in EVERY_CHARACTER:
+            if first <= high and last >= low:
+                characters.append((first if first > low else low, last if last < high else high))
+    return tuple(characters)
 
 
 def complement(pairs: Iterable[tuple[int, int]]) -> Ranges:
     """Every character that is in none of the ranges."""
-    fenced = [(-1, -1), *tidy(pairs), (LAST_CODE_POINT + 1, LAST_CODE_POINT + 1)]
-    gaps = ((before + 1, after - 1) for (_, before), (after, _) in pairwise(fenced))
-    return tidy(gap for gap in gaps if gap[0] <= gap[1])
+    gaps, start = [], 0
+    for first, last in sorted([*pairs, SURROGATES, (LAST_CODE_POINT + 1,) * 2]):
+        if start < first:
+            gaps.append((start, first - 1))
+        if start <= last:
+            start = last + 1
+    return tuple(gaps)
 
 
 def covers(outer: Ranges, inner: Ranges) -> bool:
@@ -76,9 +81,9 @@ def map_targets(table: Table[T], change: Callable[[T], U]) -> Table[U]:
     changed: dict[T, U] = {}
     rows = []
     for first, last, target in table:
-        if target not in changed:
-            changed[target] = change(target)
-        rows.append((first, last, changed[target]))
+        if (new := changed.get(target)) is None:
+            new = changed[target] = change(target)
+        rows.append((first, last, new))
     return rows
 
 
@@ -86,6 +91,12 @@ def filter_targets(table: Table[T], keep: Callable[[T], bool]) -> Table[T]:
     if type(table) is WideTable:
         return table.only(tuple(n for n, target in enumerate(table.targets) if keep(target)))
     return [row for row in table if keep(row[2])]
+
+
+def with_gaps_filled(table: Table[T], target: T) -> Table[T]:
+    """Every character that has no row leads to `target`."""
+    gaps = complement([(first, last) for first, last, _ in table])
+    return sorted([*table, *[(first, last, target) for first, last in gaps]], key=itemgetter(0))
 
 
 def overlay(rows: Sequence[tuple[int, int, T]]) -> list[tuple[int, int, list[T]]]:

@@ -16,6 +16,7 @@ from lab.constraints.longest_match import Rest
 
 NEVER_READ = 0
 MAX_SETS = 300
+MAX_CLASSES = 250  # so that each fits in a byte
 
 
 class Alphabet:
@@ -29,7 +30,6 @@ class Alphabet:
             from_here[first] = numbers.setdefault(tuple(in_sets), len(numbers))
             from_here[last + 1] = NEVER_READ
         self.starts, self.classes = list(from_here), list(from_here.values())
-        self.size = len(numbers)
 
     def classes_between(self, first: int, last: int) -> frozenset[int]:
         start, stop = bisect_right(self.starts, first) - 1, bisect_right(self.starts, last)
@@ -66,4 +66,7 @@ def alphabet_of(root: Rule) -> Alphabet | None:
                 return None
         todo += [part for part in parts if part not in seen]
         seen.update(parts)
-    return Alphabet(sets) if len(sets) <= MAX_SETS else None
+    if len(sets) > MAX_SETS:
+        return None
+    alphabet = Alphabet(sets)
+    return alphabet if max(alphabet.classes) <= MAX_CLASSES else None
