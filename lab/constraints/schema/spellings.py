@@ -50,6 +50,9 @@ class SpellingTree:
     @lazy
     def branches(self) -> list[tuple[int, SpellingTree]]:
         """For each next character, the spellings that go on with it."""
+        if len(self.unfinished) == 1:  # as in most of a key
+            code = ord(self.spellings[self.unfinished[0]][self.depth])
+            return [(code, SpellingTree(self.spellings, self.unfinished, self.depth + 1))]
         groups: dict[int, list[int]] = {}
         for index in self.unfinished:
             groups.setdefault(ord(self.spellings[index][self.depth]), []).append(index)

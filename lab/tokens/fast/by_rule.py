@@ -8,13 +8,14 @@ those nodes: a rule that it calls, or its caller.
 from __future__ import annotations
 
 from array import array
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lab.automata.earley import Item
+from lab.automata.earley import Item, ItemSet
 from lab.automata.recognizer import EarleySet
+from lab.automata.rules import State
 from lab.tokens.fast.independent import AT_ROOT, Nodes, RuleParts
 
 # Small rules, such as one for a letter, cut tokens up in very many ways. These limits hold for
@@ -23,7 +24,8 @@ MAX_PARTS = 300
 MAX_HANDED_OVER = 6000
 
 
-class Tokens(NamedTuple):
+@dataclass(slots=True)
+class Tokens:
     """A set of tokens, in the pieces that it was found in."""
 
     masks: list[NDArray[np.bool_]]
@@ -33,15 +35,25 @@ class Tokens(NamedTuple):
 def tokens_by_rule(position: EarleySet, own: RuleParts, built_in: RuleParts) -> Tokens | None:
     """The tokens whose bytes can be read from here. None if a sweep would be quicker."""
     found = Tokens([], array("q"))
-    todo: list[tuple[Item, Nodes]] = [
-        ((stand_in, position.as_origin(state.rule) if origin is position else origin), AT_ROOT)
-        for state, origin in position.items
-        if state.reads
-        for stand_in in own.strings.stand_ins(state)
-    ]
+    todo: list[tuple[State, ItemSet | None, Nodes]] = []
+    for state, origin in position.items:
+        if state.reads:
+            origin = position.as_origin(state.rule) if origin is position else origin
+            for stand_in in own.strings.stand_ins(state):
+                todo.append((stand_in, origin, AT_ROOT))
     seen, handed_over = set(todo), 0
     tens = 1 if len(todo) < 20 else 1 + len({state.rule for state, _ in position.items}) // 10
-    for (state, origin), nodes in todo:  # the list grows as we go
+
+    def hand_over(kernel: tuple[Item, ...], nodes: Nodes) -> None:
+        there = position.recognizer.position(kernel)
+        for state, origin in there.items:
+            if state.reads:
+                task = state, there.as_origin(state.rule) if origin is there else origin, nodes
+                if task not in seen:
+                    seen.add(task)
+                    todo.append(task)
+
+    for state, origin, nodes in todo:  # the list grows as we go
         part = (built_in if state.rule.shared else own).of(state, nodes)
         handed_over += len(nodes)
         if part is None or len(todo) > tens * MAX_PARTS or handed_over > tens * MAX_HANDED_OVER:
@@ -50,19 +62,8 @@ def tokens_by_rule(position: EarleySet, own: RuleParts, built_in: RuleParts) -> 
         if part.sliced is not None:
             found.masks.append(part.sliced)
 
-        takers: list[tuple[tuple[Item, ...], Nodes]] = []
-        for caller, at in part.calls.items():
-            takers.append((((caller, origin),), at))
+        for caller, at in part.calls:
+            hand_over(((caller, origin),), at)
         if part.ends and origin is not None:
-            takers.append((tuple(origin.callers(state.rule)), part.ends))
-        for kernel, at in takers:
-            there = position.recognizer.position(kernel)
-            for item in there.items:
-                if not item[0].reads:
-                    continue
-                if item[1] is there:
-                    item = item[0], there.as_origin(item[0].rule)
-                if (item, at) not in seen:
-                    seen.add((item, at))
-                    todo.append((item, at))
+            hand_over(tuple(origin.callers(state.rule)), part.ends)
     return found

@@ -9,8 +9,8 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,16 +30,17 @@ WIDE = 25  # a state that reads more bytes than this lets thousands of tokens th
 MANY_CHILDREN = 30
 
 Nodes = frozenset[int]  # it remembers its hash, which makes it a cheap key
-AT_ROOT = frozenset([ROOT])
+AT_ROOT, NOWHERE = frozenset([ROOT]), frozenset[int]()
 
 
-class RulePart(NamedTuple):
+@dataclass(slots=True)
+class RulePart:
     """One rule's part of a mask."""
 
     sliced: NDArray[np.bool_] | None  # tokens that fit inside the rule, as a mask
     token_ids: array[int]  # and as ids, packed so that they are quick to copy
     ends: Nodes  # where the rule may end, with more of a token still to read
-    calls: dict[State, Nodes]  # where it may call another rule, by the state that calls
+    calls: list[tuple[State, Nodes]]  # where it may call another rule, by the state that calls
 
 
 class RuleParts:
@@ -74,28 +75,33 @@ class RuleParts:
         patience = MAX_NODES_WALKED if sliced is None else len(children)
         tokens_at = self.trie.token_ids
         token_ids: list[int] = []
+        ways_out: dict[State, list[int]] = {}
         reached = [(node, start) for node in self.that_go_on(nodes, start)]
-        first_new = len(reached)
         for node, state in reached:  # the list grows as we go
             below = children[node]
             if len(below) > MANY_CHILDREN and sliced is None:
                 if listed := word_list(state):
-                    along, after_a_word = follow_words(*listed, node, children)
+                    texts, after = listed
+                    along, complete = follow_words(texts, node, children)
                     token_ids += [token_id for child in along for token_id in tokens_at[child]]
-                    reached += after_a_word
-                    patience += len(after_a_word)
+                    reached += [(child, after) for child in complete]
+                    ways_out.setdefault(after, []).extend(complete)
+                    patience += len(complete)
                     continue
-                if node == ROOT and ascii_bytes_read(state).bit_count() > WIDE:
+                if node == ROOT and _is_wide(state):
                     return None
             if len(reached) > patience:
                 return None
             moves = state.moves
-            for byte in below.keys() & moves.keys():
-                child = below[byte]
-                token_ids += tokens_at[child]
-                if children[child]:
-                    reached.append((child, moves[byte]))
-        return RulePart(sliced, array("q", token_ids), *_ways_out(reached[first_new:]))
+            for byte in moves if len(moves) < len(below) else below:
+                if byte in below and byte in moves:
+                    child, after = below[byte], moves[byte]
+                    token_ids += tokens_at[child]
+                    if children[child]:
+                        reached.append((child, after))
+                        if after.accepting or after.has_calls:
+                            ways_out.setdefault(after, []).append(child)
+        return _part(sliced, token_ids, ways_out)
 
     def that_go_on(self, nodes: Nodes, state: State) -> Iterable[int]:
         """A string may end at a hundred nodes, but few of them have a `,` or `}` below."""
@@ -113,12 +119,17 @@ def _parents_by_byte(trie: Trie, nodes: Nodes) -> dict[int, list[int]]:
     return parents
 
 
-def _ways_out(reached: list[tuple[int, State]]) -> tuple[Nodes, dict[State, Nodes]]:
-    ends: list[int] = []
-    calls: dict[State, list[int]] = {}
-    for node, state in reached:
+def _is_wide(state: State) -> bool:
+    return len(state.moves) > WIDE and ascii_bytes_read(state).bit_count() > WIDE
+
+
+def _part(
+    sliced: NDArray[np.bool_] | None, token_ids: list[int], ways_out: dict[State, list[int]]
+) -> RulePart:
+    part = RulePart(sliced, array("q", token_ids), NOWHERE, [])
+    for state, nodes in ways_out.items():
         if state.accepting:
-            ends.append(node)
-        if state.has_calls:
-            calls.setdefault(state, []).append(node)
-    return frozenset(ends), {state: frozenset(nodes) for state, nodes in calls.items()}
+            part.ends = part.ends.union(nodes)
+        if state.has_calls and nodes:
+            part.calls.append((state, frozenset(nodes)))
+    return part

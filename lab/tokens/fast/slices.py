@@ -66,10 +66,10 @@ class StringSlice:
 
     def stand_ins(self, state: State) -> list[State]:
         """States whose masks add up to this one's, and are more likely to be sliced or known."""
-        options = state.key.options if isinstance(state.key, Alt) else [state.key]
-        if not any(map(_string_in, options)):
-            return [state]
-        return [state.rule.state(self._simplified(option)) for option in options]
+        key = state.key
+        if type(key) is Alt and any(map(_string_in, key.options)):
+            return [state.rule.state(self._simplified(option)) for option in key.options]
+        return [state.rule.state(self._simplified(key)) if _string_in(key) else state]
 
     def _simplified(self, pattern: Pattern) -> Pattern:
         """Leave out what one token could never run into: a far limit, or a key that is taken."""

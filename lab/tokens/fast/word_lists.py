@@ -18,11 +18,11 @@ def word_list(state: State) -> tuple[frozenset[str], State] | None:
 
 
 def follow_words(
-    texts: frozenset[str], after: State, start: int, children: list[dict[int, int]]
-) -> tuple[set[int], list[tuple[int, State]]]:
+    texts: frozenset[str], start: int, children: list[dict[int, int]]
+) -> tuple[set[int], list[int]]:
     """The nodes below `start` that lie along some word, and those at which a word is complete."""
     along: set[int] = set()
-    complete: list[tuple[int, State]] = []
+    complete: list[int] = []
     for text in texts:
         node = start
         for byte in text.encode(errors="surrogatepass"):
@@ -31,5 +31,5 @@ def follow_words(
             node = children[node][byte]
             along.add(node)
         else:
-            complete.append((node, after))
+            complete.append(node)
     return along, complete
