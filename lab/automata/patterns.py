@@ -346,10 +346,14 @@ def merge(tables: list[Table[Pattern]]) -> Table[Pattern]:
     return ranges.join_tables(filled, lambda rests: alt(*rests))
 
 
-def matches(pattern: Pattern, text: str) -> bool:
+def left_after(pattern: Pattern, text: str) -> Pattern:
     for code in map(ord, text):
         pattern = ranges.look_up(derive(pattern), code) or NOTHING
-    return pattern.nullable
+    return pattern
+
+
+def matches(pattern: Pattern, text: str) -> bool:
+    return left_after(pattern, text).nullable
 
 
 ANY_CHARACTER = Chars(ranges.EVERY_CHARACTER)

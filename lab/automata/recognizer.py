@@ -56,7 +56,7 @@ class EarleySet(ItemSet):
 
     def __init__(self, recognizer: Recognizer, kernel: tuple[Item, ...]) -> None:
         self.recognizer = recognizer
-        self.steps: dict[Symbol, EarleySet] = {}
+        self.steps: dict[Symbol | bytes, EarleySet] = {}
         self.origins: dict[Rule, ItemSet] = {}
         self.merged_callers: dict[Rule, Sequence[Item]] = {}
         ItemSet.__init__(self, kernel)

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from lab.automata.recognizer import EarleySet
 from lab.automata.rules import Symbol
 from lab.errors import ConstraintError
+from lab.tokens.fast.whole_tokens import read_token
 from lab.tokens.vocabulary import Vocabulary
 
 
@@ -28,7 +29,7 @@ def after_token(position: EarleySet, token_id: int, vocabulary: Vocabulary) -> E
     """Where a token leads, or None if it is not allowed. An end token needs a complete text."""
     data = vocabulary.tokens[token_id]
     if data and not position.names:  # nearly every step
-        return position.read(data)
+        return read_token(position, data)  # a quicker `position.read(data)`
     is_end = token_id in vocabulary.end_token_ids
     if is_end and position.accepting:
         return position

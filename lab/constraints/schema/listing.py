@@ -59,12 +59,12 @@ class Listing:
 
     def __post_init__(self) -> None:
         self.tree = SpellingTree([entry.spelling for entry in self.entries])
+        self.is_ascii = "".join(self.tree.spellings).isascii()
         self.required = sum(bit(n) for n, entry in enumerate(self.entries) if entry.required)
         self.longest = max([0, *(e.size for e in self.entries), *(e.size for e in self.extras)])
         size = sum(entry.size for entry in self.entries if entry.required)
         needs_stray = any(extra.stray for extra in self.extras)
         self.start = Progress(0, self.least, self.most, size, owes_stray=needs_stray)
-        self.last_size: tuple[tuple[Progress, int] | None, float] = None, 0
 
     # The texts
 
@@ -145,14 +145,6 @@ class Listing:
         fillers = self.still_needed(progress) - self.missing(progress)
         return 1 + progress.required_size + fillers * self.longest
 
-    def to_go_with(self, progress: Progress, index: int) -> float:
-        """The same, if this entry comes next. Each character of its spelling asks again."""
-        last_asked, size = self.last_size
-        if last_asked != (progress, index):
-            size = self.entries[index].size - 1 + self.to_go(self.with_entry(progress, index))
-            self.last_size = (progress, index), size
-        return size
-
     @lazy
     def outline(self) -> Listing:
         entries = [entry._replace(required=False) for entry in self.entries]
@@ -215,12 +207,13 @@ class InSpelling(Pattern):
     ) -> None:
         self.listing, self.tree, self.offered, self.progress = listing, tree, offered, progress
         wisest = highest(offered & listing.required or offered)
-        self.shortest = listing.to_go_with(progress, wisest) - tree.depth
+        onwards = listing.to_go(listing.with_entry(progress, wisest))
+        self.shortest = listing.entries[wisest].size - 1 - tree.depth + onwards
 
     def edges(self) -> Table[Pattern]:
         return [
             (code, code, self.listing.rest_of_entry(branch, self.offered, self.progress))
-            for code, branch in self.tree.branches
+            for code, branch in self.tree.branches.items()
             if self.offered & branch.all
         ]
 

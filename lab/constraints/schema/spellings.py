@@ -48,15 +48,15 @@ class SpellingTree:
         self.longer = self.all if self.ended is None else self.all - bit(self.ended)
 
     @lazy
-    def branches(self) -> list[tuple[int, SpellingTree]]:
+    def branches(self) -> dict[int, SpellingTree]:
         """For each next character, the spellings that go on with it."""
         if len(self.unfinished) == 1:  # as in most of a key
             code = ord(self.spellings[self.unfinished[0]][self.depth])
-            return [(code, SpellingTree(self.spellings, self.unfinished, self.depth + 1))]
+            return {code: SpellingTree(self.spellings, self.unfinished, self.depth + 1)}
         groups: dict[int, list[int]] = {}
         for index in self.unfinished:
             groups.setdefault(ord(self.spellings[index][self.depth]), []).append(index)
-        return [
-            (code, SpellingTree(self.spellings, groups[code], self.depth + 1))
+        return {
+            code: SpellingTree(self.spellings, groups[code], self.depth + 1)
             for code in sorted(groups)
-        ]
+        }

@@ -20,7 +20,7 @@ from lab.automata.patterns import Pattern
 from lab.automata.rules import State
 from lab.tokens.fast.byte_sets import ascii_bytes_read
 from lab.tokens.fast.slices import StringSlice, room_for_plain_text
-from lab.tokens.fast.word_lists import follow_words, word_list
+from lab.tokens.fast.word_lists import follow_keys, follow_words
 from lab.tokens.trie import ROOT, Trie
 
 MAX_NUMBERS_KEPT = 2_000_000
@@ -79,17 +79,21 @@ class RuleParts:
         reached = [(node, start) for node in self.that_go_on(nodes, start)]
         for node, state in reached:  # the list grows as we go
             below = children[node]
-            if len(below) > MANY_CHILDREN and sliced is None:
-                if listed := word_list(state):
-                    texts, after = listed
-                    along, complete = follow_words(texts, node, children)
-                    token_ids += [token_id for child in along for token_id in tokens_at[child]]
-                    reached += [(child, after) for child in complete]
-                    ways_out.setdefault(after, []).extend(complete)
-                    patience += len(complete)
-                    continue
-                if node == ROOT and _is_wide(state):
-                    return None
+            is_crowded = len(below) > MANY_CHILDREN and sliced is None
+            followed = follow_keys(state, node, children)
+            if is_crowded and not followed:
+                followed = follow_words(state, node, children)
+            if followed:
+                along, complete = followed
+                for child in along:
+                    token_ids += tokens_at[child]
+                for child, after in complete:
+                    ways_out.setdefault(after, []).append(child)
+                reached += complete
+                patience += len(complete)
+                continue
+            if is_crowded and node == ROOT and _is_wide(state):
+                return None
             if len(reached) > patience:
                 return None
             moves = state.moves
@@ -130,6 +134,6 @@ def _part(
     for state, nodes in ways_out.items():
         if state.accepting:
             part.ends = part.ends.union(nodes)
-        if state.has_calls and nodes:
+        if state.has_calls:
             part.calls.append((state, frozenset(nodes)))
     return part

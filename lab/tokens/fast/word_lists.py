@@ -1,29 +1,27 @@
-"""A long list of words, such as an enum of 5,000 values, is walked a word at a time.
+"""Lists of words are walked a word at a time: an object's keys, or an enum of 5,000 values.
 
-The usual walk would build a state for each of the list's ten thousand prefixes, and use it once.
+The usual walk would build a state for each prefix of each word, and use it once.
 """
 
 from lab.automata.patterns import EMPTY, Seq, Words
 from lab.automata.rules import State
+from lab.constraints.schema.listing import InSpelling
 
 FEWEST_WORDS = 100
 
+Children = list[dict[int, int]]
+Followed = tuple[list[int], list[tuple[int, State]]]
+"""The nodes that lie along some word, and those at which one is complete, with the state there."""
 
-def word_list(state: State) -> tuple[frozenset[str], State] | None:
-    """The words that `state` begins with, if they are many, and the state after any of them."""
+
+def follow_words(state: State, start: int, children: Children) -> Followed | None:
+    """Down the trie from `start`. None if `state` does not begin with many words."""
     head, tail = (state.key.head, state.key.tail) if type(state.key) is Seq else (state.key, EMPTY)
-    if isinstance(head, Words) and len(head.texts) >= FEWEST_WORDS:
-        return head.texts, state.rule.state(tail)
-    return None
-
-
-def follow_words(
-    texts: frozenset[str], start: int, children: list[dict[int, int]]
-) -> tuple[set[int], list[int]]:
-    """The nodes below `start` that lie along some word, and those at which a word is complete."""
+    if type(head) is not Words or len(head.texts) < FEWEST_WORDS:
+        return None
     along: set[int] = set()
-    complete: list[int] = []
-    for text in texts:
+    complete = []
+    for text in head.texts:
         node = start
         for byte in text.encode(errors="surrogatepass"):
             if byte not in children[node]:
@@ -31,5 +29,24 @@ def follow_words(
             node = children[node][byte]
             along.add(node)
         else:
-            complete.append(node)
+            complete.append((node, state.rule.state(tail)))
+    return list(along), complete
+
+
+def follow_keys(state: State, start: int, children: Children) -> Followed | None:
+    """The same inside a declared key. Keys are a tree already, so two trees are walked in step."""
+    key = state.key
+    if type(key) is not InSpelling or not key.listing.is_ascii:
+        return None
+    along, complete, todo = [], [], [(start, key.tree)]
+    for node, tree in todo:  # the list grows as we go
+        for code, branch in tree.branches.items():
+            if code in children[node] and key.offered & branch.all:
+                child = children[node][code]
+                along.append(child)
+                if children[child] and branch.ended is None:
+                    todo.append((child, branch))
+                elif children[child]:
+                    rest = key.listing.rest_of_entry(branch, key.offered, key.progress)
+                    complete.append((child, state.rule.state(rest)))
     return along, complete
