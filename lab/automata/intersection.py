@@ -11,7 +11,8 @@ from heapq import heappop, heappush
 from itertools import count
 
 from lab.automata.patterns import ANYTHING, EMPTY, NOTHING, Alt, Pattern, Seq, derive
-from lab.automata.ranges import Table, filter_targets, join_tables, map_targets, with_gaps_filled
+from lab.automata.ranges import Table, filter_targets, map_targets, side_by_side, with_gaps_filled
+from lab.automata.wide_tables import WideTable
 from lab.automata.witness import Witness
 from lab.errors import ConstraintError
 
@@ -40,9 +41,13 @@ class And(Pattern):
 
     def __init__(self, wanted: frozenset[Pattern], banned: frozenset[Pattern]) -> None:
         self.wanted, self.banned = wanted, banned
-        self.nullable = all(p.nullable for p in wanted) and not any(p.nullable for p in banned)
-        self.shortest = max(pattern.shortest for pattern in wanted)
-        self.longest = min(pattern.longest for pattern in wanted)
+        self.nullable = True
+        for part in wanted:
+            self.nullable &= part.nullable
+            self.shortest = max(self.shortest, part.shortest)
+            self.longest = min(self.longest, part.longest)
+        for part in banned:
+            self.nullable &= not part.nullable
         self.alive: bool | None = True if self.nullable else None
         self.witness: Witness | None = None
 
@@ -52,15 +57,13 @@ class And(Pattern):
             [banned] = self.banned
             table = map_targets(derive(banned), lambda left: combine([], [left]))
             return with_gaps_filled(table, ANYTHING)
-        tables = [map_targets(derive(part), lambda left: (True, left)) for part in self.wanted]
-        tables += [map_targets(derive(part), lambda left: (False, left)) for part in self.banned]
-        return join_tables(tables, self._left_of)
+        tables = [WideTable.of(derive(part)) for part in (*self.wanted, *self.banned)]
+        self.layouts = [table.layout for table in tables]  # kept, as the next states have them too
+        return map_targets(side_by_side(tables), self._left_of)
 
-    def _left_of(self, rests: tuple[tuple[bool, Pattern], ...]) -> Pattern:
-        wanted = [left for is_wanted, left in rests if is_wanted]
-        if len(wanted) < len(self.wanted):
-            return NOTHING
-        return combine(wanted, [left for is_wanted, left in rests if not is_wanted])
+    def _left_of(self, rests: tuple[Pattern | None, ...]) -> Pattern:
+        wanted, banned = rests[: len(self.wanted)], rests[len(self.wanted) :]
+        return NOTHING if None in wanted else combine(filter(None, wanted), filter(None, banned))
 
     def edges(self) -> Table[Pattern]:
         table = self.unchecked_edges()

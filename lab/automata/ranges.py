@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from operator import itemgetter
 from typing import TypeVar
 
-from lab.automata.wide_tables import Layout, WideTable
+from lab.automata.wide_tables import WideTable
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -55,6 +55,8 @@ def covers(outer: Ranges, inner: Ranges) -> bool:
 
 def look_up(table: Table[T], code: int) -> T | None:
     """The target of the row that holds this code point."""
+    if type(table) is WideTable:
+        return table.look_up(code)
     for first, last, target in table:
         if code <= last:
             return target if code >= first else None
@@ -113,24 +115,26 @@ def overlay(rows: Sequence[tuple[int, int, T]]) -> list[tuple[int, int, list[T]]
 def join_tables(tables: Sequence[Table[T]], join: Callable[[tuple[T, ...]], U]) -> Table[U]:
     """One table out of several. `join` gets all the targets that they have for a character."""
     if WideTable in map(type, tables):
-        return map_targets(_overlay_wide([WideTable.of(table) for table in tables]), join)
+        joint = side_by_side([WideTable.of(table) for table in tables])
+        return map_targets(joint, lambda found: join(tuple([t for t in found if t is not None])))
     pieces = overlay([row for table in tables for row in table])
     return map_targets([(first, last, tuple(found)) for first, last, found in pieces], join)
 
 
-def _overlay_wide(tables: list[WideTable[T]]) -> Table[tuple[T, ...]]:
-    """Each set of layouts is cut up once, however many tables have them and in whatever order."""
-    layouts = frozenset(table.layout for table in tables)
+def side_by_side(tables: Sequence[WideTable[T]]) -> Table[tuple[T | None, ...]]:
+    """For each character, its target in each table. A set of layouts is cut up only once."""
+    layouts = frozenset([table.layout for table in tables])
     derived = max(layouts, key=lambda layout: (len(layout.rows), id(layout))).derived
     if layouts not in derived:
         rows = [(a, b, (layout, number)) for layout in layouts for a, b, number in layout.rows]
-        derived[layouts] = WideTable.of((a, b, tuple(found)) for a, b, found in overlay(rows))
-
-    def targets_at(found: tuple[tuple[Layout, int], ...]) -> tuple[T, ...]:
-        numbers = dict(found)
-        return tuple([one.targets[numbers[one.layout]] for one in tables if one.layout in numbers])
-
-    return map_targets(derived[layouts], targets_at)
+        pieces = WideTable.of((a, b, tuple(found)) for a, b, found in overlay(rows))
+        derived[layouts] = pieces.layout, [dict(found) for found in pieces.targets]
+    joint, numbers_by_piece = derived[layouts]
+    targets = [
+        tuple([t.targets[numbers[t.layout]] if t.layout in numbers else None for t in tables])
+        for numbers in numbers_by_piece
+    ]
+    return WideTable(joint, targets)
 
 
 def split_by_digit(table: Table[T], size: int) -> list[tuple[int, int, Table[T]]]:

@@ -6,6 +6,7 @@ are kept once, with numbers for targets, and a state lists just the targets. It 
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
@@ -46,6 +47,11 @@ class WideTable(Sequence[tuple[int, int, T]]):
             return list(self)[index]
         first, last, number = self.layout.rows[index]
         return first, last, self.targets[number]
+
+    def look_up(self, code: int) -> T | None:
+        rows = self.layout.rows
+        index = bisect_left(rows, (code + 1,)) - 1  # the last row that starts at or before it
+        return self.targets[rows[index][2]] if index >= 0 and code <= rows[index][1] else None
 
     def only(self, numbers: tuple[int, ...]) -> WideTable[T]:
         """The rows that lead to these targets."""

@@ -47,12 +47,16 @@ class Run(NamedTuple):
     leaves: Ban
 
 
+Step = tuple[Pattern, Run]
+
+
 class LongestMatch:
     def __init__(self, places: Places) -> None:
         self.places = places
         self.within, self.without = cache(_within), cache(_without)
         self.endings: dict[Point, Endings] = {}
         self.copies: dict[Run, Pattern] = {}
+        self.rests: dict[Run, Pattern] = {}
 
     def root(self) -> Rule:
         start = Point(self.places.start, ())
@@ -66,7 +70,7 @@ class LongestMatch:
         return Rule("start", lambda: body)
 
     def point(self, place: Place, ban: Ban) -> Point:
-        return Point(place, self.within(ban, self.places.ahead[place]))
+        return Point(place, ban and self.within(ban, self.places.ahead[place]))
 
     def ban_on_leaving(self, point: Point) -> Ban | None:
         """What is banned if the rule ends here. None if it cannot end here."""
@@ -77,14 +81,14 @@ class LongestMatch:
             ban += allowed if following.left.nullable else ()
         if place.with_next is not None:
             ban += complement((a, b) for a, b, left in derive(place.with_next) if left.nullable)
-        return self.within(ban, self.places.ahead[place.rule])
+        return ban and self.within(ban, self.places.ahead[place.rule])
 
     def moves(
         self, point: Point, endings: Callable[[Point], Endings]
     ) -> Iterator[tuple[Ranges | Run, float, Point]]:
         """What can be read or called at a point, how short it can be, and where it leads."""
         for allowed, following in self.places.reads[point.place]:
-            if unbanned := self.without(allowed, point.ban):
+            if unbanned := self.without(allowed, point.ban) if point.ban else allowed:
                 yield unbanned, 1, Point(following, ())
         for rule, following in self.places.calls[point.place]:
             entrance = self.point(self.places.entrance(rule), point.ban)
@@ -115,7 +119,7 @@ class LongestMatch:
                 self.endings[point] = found
                 stale |= readers[point]
 
-    def steps(self, run: Run) -> list[tuple[Pattern, Run]]:
+    def steps(self, run: Run) -> list[Step]:
         """Each first step of a run, and the run that is left after it."""
         return [
             (self.call(move) if isinstance(move, Run) else chars(move), Run(following, run.leaves))
@@ -124,8 +128,10 @@ class LongestMatch:
         ]
 
     def rest(self, run: Run) -> Pattern:
-        steps = self.steps(run)
-        return Rest(self, run, any(step.has_calls for step, _ in steps)) if steps else EMPTY
+        if run not in self.rests:
+            steps = self.steps(run)
+            self.rests.setdefault(run, Rest(self, run, tuple(steps)) if steps else EMPTY)
+        return self.rests[run]
 
     def call(self, run: Run) -> Pattern:
         """The copy of a rule for this run. A terminal without a name is spelled out in place."""
@@ -148,15 +154,16 @@ class LongestMatch:
 class Rest(Pattern):
     """What is left of one copy of a rule. It is unfolded a step at a time, as it may loop."""
 
-    def __init__(self, grammar: LongestMatch, run: Run, has_calls: bool) -> None:
-        self.grammar, self.run, self.has_calls = grammar, run, has_calls
+    def __init__(self, grammar: LongestMatch, run: Run, steps: tuple[Step, ...]) -> None:
+        self.grammar, self.steps = grammar, steps
+        self.has_calls = any(step.has_calls for step, _ in steps)
+        self.reads = any(step.reads for step, _ in steps)
         self.nullable = grammar.ban_on_leaving(run.point) == run.leaves
         self.shortest = grammar.endings[run.point][run.leaves]
 
     @lazy
     def unfolded(self) -> Pattern:
-        steps = self.grammar.steps(self.run)
-        return alt(*(then(step, self.grammar.rest(left)) for step, left in steps))
+        return alt(*(then(step, self.grammar.rest(left)) for step, left in self.steps))
 
     def edges(self) -> Table[Pattern]:
         return derive(self.unfolded)

@@ -38,8 +38,9 @@ class Places:
         return Place(rule, rule.start.key, terminal.with_next if terminal else None)
 
     def patterns(self) -> set[Pattern]:
-        """All that is left to match, at any place."""
-        return {left for place in self.reads for left in (place.left, place.with_next) if left}
+        """Those of the terminals. No other rule reads a character."""
+        entrances = map(self.entrance, self.terminals)
+        return {left for place in entrances for left in (place.left, place.with_next) if left}
 
     def _explore(self) -> None:
         todo, size = [self.start], 0

@@ -9,6 +9,7 @@ import numpy as np
 from lab.automata.patterns import derive
 from lab.automata.ranges import Table
 from lab.automata.rules import State
+from lab.automata.wide_tables import WideTable
 from lab.tokens.fast.levels import Numbers
 
 ByteSet = int
@@ -18,9 +19,15 @@ OTHER_BYTES = ASCII_BYTES << 0x80
 
 def bytes_by_target(state: State, half: ByteSet) -> list[ByteSet]:
     """In one half of the bytes, those that lead to each next state. No state is built for it."""
-    if half == ASCII_BYTES:
-        return _by_target(derive(state.key), last_byte=0x7F)
-    return _by_target(state.beyond_ascii[0], last_byte=0xFF)
+    if half == OTHER_BYTES:
+        return _by_target(state.beyond_ascii[0], last_byte=0xFF)
+    table = derive(state.key)
+    if type(table) is not WideTable:
+        return _by_target(table, last_byte=0x7F)
+    derived = table.layout.derived
+    if half not in derived:
+        derived[half] = _by_target(table.layout.rows, last_byte=0x7F)
+    return list(derived[half])
 
 
 def ascii_bytes_read(state: State) -> ByteSet:

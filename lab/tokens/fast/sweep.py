@@ -46,7 +46,7 @@ class StepTable:
                 needed *= only[nodes]  # cell 0 is in the row of DEAD
             after = self.cells.take(needed)
             if after[after.argmin()] == UNKNOWN:  # `min` takes longer to call
-                for cell in set(needed[after == UNKNOWN].tolist()):
+                for cell in _distinct(needed[after == UNKNOWN]):
                     if self.cells[cell] == UNKNOWN:
                         self.fill(cell)
                 after = self.cells.take(needed)
@@ -84,6 +84,13 @@ class StepTable:
                 found.update(self.sets_of_state[state, half])
             self.sets_of_row[row, half] = tuple(found)
         return self.sets_of_row[row, half]
+
+
+def _distinct(cells: Numbers) -> set[int]:
+    if len(cells) > 500:
+        cells = np.sort(cells)
+        cells = cells[cells != np.append(cells[1:], UNKNOWN)]
+    return set(cells.tolist())
 
 
 class Sweeper:
