@@ -5,6 +5,7 @@
 The cost is that of compiling and the first few masks, in CPU time, as the best of three.
 """
 
+import gc
 import time
 import warnings
 from collections.abc import Callable
@@ -101,6 +102,7 @@ def main() -> None:
     warnings.simplefilter("ignore")
     vocabulary = lab.Vocabulary.from_tokenizer(default_tokenizer())
     cost(lab.json_value, vocabulary)  # builds the trie
+    gc.freeze()  # or the larger input alone would pay for a collection of all of transformers
     print(f"{machine()}\n\n| input | size | a tenth of it | all of it | ratio |")
     for name, (make, size) in GROWING.items():
         (small, _), (large, result) = (

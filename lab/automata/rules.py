@@ -140,7 +140,7 @@ class State:
             return self.rule.state(EMPTY) if symbol == self.token_name else None
         if symbol < 0x80:
             left = look_up(derive(self.key), symbol)
-            return left and self.rule.state(left)
+            return self.rule.state(left) if left else None
         branches, targets = self.beyond_ascii
         branch = look_up(branches, symbol)
         return None if branch is None else self.rule.after_byte(branch, targets)

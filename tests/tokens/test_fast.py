@@ -1,6 +1,8 @@
 """Each trick against the reference, on constraints and tokens that it was not written for."""
 
 import itertools
+import json
+import re
 import string
 
 import numpy as np
@@ -10,8 +12,10 @@ from hypothesis import strategies as st
 
 import lab
 from lab.automata import rules
+from lab.automata.utf8 import starting_with
 from lab.tokens.advance import after_token
 from lab.tokens.fast import first_visit
+from lab.tokens.fast.whole_tokens import read_token
 from lab.tokens.reference import allowed_tokens
 from lab.tokens.successors import Successors
 from tests.support.grammars import grammars
@@ -129,3 +133,75 @@ def test_palindromes_are_swept_in_few_positions(vocabulary):
     words = [bool(data and data.isalpha() and data.islower()) for data in vocabulary.tokens]
     assert sweeps.mask(constraint.start).tolist() == words
     assert len(sweeps.one_reading.positions) + len(sweeps.all_readings.positions) < sum(words) / 10
+
+
+# Whole characters, their starts, their ends, and bytes that begin none.
+PIECES = [text.encode() for text in ("a", "b", "7", " ", "é", "×", "上", "😀")]
+PIECES += [b"\xc3", b"\xd0", b"\xe4", b"\xe4\xb8", b"\xf0\x9f", b"\xed", b"\xe0\x80", b"\xc0"]
+PIECES += [b"\xa9", b"\x97", b"\xb8\x8a", b"\x00", b"\xff"]
+BROKEN = every_string(PIECES, 2)
+SETS = ["a", "[ab]", "[^a]", r"\w", r"\W", "é", "[×-上]", r"[^\x00-\x7f]", ".", "😀", r"\x00"]
+
+
+@settings(max_examples=40)
+@given(st.lists(st.sampled_from(SETS), min_size=3, max_size=3), st.randoms(use_true_random=True))
+def test_look_alikes_are_allowed_together_even_in_the_middle_of_a_character(sets, random):
+    constraint = lab.regex("(?u)({}{{1,2}}|{}{})+".format(*sets))
+    sweeps = first_visit.FirstVisits(constraint.rule, BROKEN).sweeps
+    assert len(sweeps.levels.parent) < len(first_visit.prepare(BROKEN).levels.parent)
+    position = constraint.start
+    for _ in range(5):
+        assert np.array_equal(sweeps.mask(position)[:-1], allowed_tokens(position, BROKEN)[:-1])
+        position = position.step(random.choice(position.next_bytes()))
+
+
+def test_a_lark_terminal_that_looks_at_its_neighbour_tells_characters_apart(monkeypatch):
+    monkeypatch.setattr(first_visit, "tokens_by_rule", lambda *_: None)
+    constraint = lab.grammar("start: (A | B)+\nA: /a(?!7)/\nB: /[^a]/", syntax="lark")
+    for seed in range(3):
+        walk_and_compare(constraint, BROKEN, np.random.default_rng(seed), 3)
+
+
+def test_more_classes_than_fit_in_a_byte_are_swept_as_they_are(monkeypatch):
+    monkeypatch.setattr(first_visit, "tokens_by_rule", lambda *_: None)
+    pairs = "|".join(f"{chr(code)}{'ab'[code % 2]}" for code in range(0xC0, 0x1C4))
+    walk_and_compare(lab.regex(f"({pairs})+"), BROKEN, np.random.default_rng(0), 3)
+
+
+@given(st.characters(min_codepoint=0x80, codec="utf-8"), st.integers(1, 3))
+def test_the_start_of_a_character_stands_for_all_that_begin_so(character, length):
+    start = character.encode()[:-1][:length]
+    first, last = starting_with(start)
+    for code in {first - 1, first, ord(character), last, min(last + 1, 0x10FFFF)}:
+        begins_so = chr(code).encode(errors="surrogatepass").startswith(start)
+        assert begins_so == (first <= code <= last)
+
+
+KEYS = {"a": {}, "ab": {"maxLength": 3}, "abba": {"pattern": "^a+b?$"}, "b:": {"minLength": 3}}
+LISTS = [
+    ({"properties": KEYS}, {"ab": "aba", "abba": "aab", "b:": "abab", "abb": "ab"}),
+    ({"properties": KEYS | {"aé": {}}, "required": ["abba"]}, {"abba": "a", "aé": 1}),
+    ({"items": {"enum": [1, 11, 111, "ab", "abb"]}, "uniqueItems": True}, [11, "ab", 111, "abb"]),
+]
+IN_LISTS = every_string([b"a", b"b", b"1", b'"', b":", b",", b"\xc3"], 3)
+
+
+@pytest.mark.parametrize("key_order", ["schema", "any"])
+@pytest.mark.parametrize(("schema", "value"), LISTS)
+def test_keys_and_strings_read_in_one_go_lead_where_their_bytes_do(schema, value, key_order):
+    constraint = lab.json_schema({"type": ["object", "array"], **schema}, key_order=key_order)
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode()
+    matcher = lab.Matcher(constraint, IN_LISTS)
+    for length in range(len(text)):
+        position = matcher.position = constraint.start.read(text[:length])
+        assert np.array_equal(matcher.allowed(), allowed_tokens(position, IN_LISTS))
+        for data in IN_LISTS.tokens[:-1]:
+            assert read_token(position, data) is position.read(data), (text[:length], data)
+
+
+def test_a_text_that_finished_one_state_is_not_trusted_at_the_next():
+    source = "(?=.*ab)(?=.*b )(?!.*bb)[ab ]{4,6}"
+    texts = ["".join(text) for n in range(7) for text in itertools.product("ab ", repeat=n)]
+    starts = {text[:n] for text in texts if re.fullmatch(source, text) for n in range(7)}
+    start = lab.regex(source).start
+    assert {text for text in texts if start.read(text.encode())} == starts
