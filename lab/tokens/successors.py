@@ -17,7 +17,7 @@ Groups = dict[EarleySet, NDArray[np.intp]]
 class Successors:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
-        self.sweeper = Sweeper(prepare(vocabulary).levels)
+        self.trie, self.sweeper = prepare(vocabulary).levels, Sweeper()
         self.known: dict[EarleySet, Groups] = {}
         self.bytes_kept = 0
 
@@ -33,9 +33,9 @@ class Successors:
         return groups
 
     def group(self, position: EarleySet) -> Groups:
-        at, positions = self.sweeper.sweep(position)
+        at, positions = self.sweeper.sweep(position, self.trie)
         at[ROOT] = DEAD  # where the control tokens are
-        leads_to = at.take(self.sweeper.trie.node_of_token)
+        leads_to = at.take(self.trie.node_of_token)
         without_bytes = allowed_without_bytes(position, self.vocabulary)
         leads_to[without_bytes] = DEAD
 

@@ -30,6 +30,11 @@ LETTERS = every_string([b"a", b"b", b" ", b"\xc3", b"\xa9"], 3)
 JSON = every_string([b"a", b"b", b'"', b"\\", b":", b"{", b"\n", b"\xc3", b"\xa9"], 3)
 
 
+def sweep_from_now_on(patch, pruned=True):
+    patch.setattr(first_visit, "tokens_by_rule", lambda *_: None)
+    patch.setattr(first_visit, "SWEEPS_BEFORE_PRUNING", 0 if pruned else 1000)
+
+
 def walk_and_compare(constraint, vocabulary, random, steps, prefix=b""):
     matcher = lab.Matcher(constraint, vocabulary)
     matcher.position = matcher.position.read(prefix)
@@ -41,13 +46,13 @@ def walk_and_compare(constraint, vocabulary, random, steps, prefix=b""):
         matcher.advance(random.choice(np.flatnonzero(wanted[:-1])))
 
 
-@pytest.mark.parametrize("always_sweep", [False, True])
+@pytest.mark.parametrize("way", ["as usual", "swept", "swept and pruned"])
 @settings(max_examples=50)
 @given(constraint=grammars(), random=st.randoms(use_true_random=True))
-def test_masks_of_random_grammars_are_exact(always_sweep, constraint, random):
+def test_masks_of_random_grammars_are_exact(way, constraint, random):
     with pytest.MonkeyPatch.context() as patch:
-        if always_sweep:
-            patch.setattr(first_visit, "tokens_by_rule", lambda *_: None)
+        if way != "as usual":
+            sweep_from_now_on(patch, pruned=way == "swept and pruned")
         walk_and_compare(constraint, LETTERS, random, steps=4)
 
 
@@ -96,7 +101,7 @@ def test_long_lists_of_words(vocabulary):
 
 def test_a_sweep_is_right_while_its_rule_keeps_forgetting(monkeypatch):
     monkeypatch.setattr(rules, "MAX_STATES_KEPT", 3)
-    monkeypatch.setattr(first_visit, "tokens_by_rule", lambda *_: None)
+    sweep_from_now_on(monkeypatch)
     walk_and_compare(lab.regex("(a[ab é]| b){0,9}"), LETTERS, np.random.default_rng(0), 6)
 
 
@@ -120,7 +125,7 @@ def test_a_string_that_must_hold_every_letter_gets_a_mask(vocabulary):
     ],
 )
 def test_what_one_reading_cannot_read_is_left_to_all_readings(source, monkeypatch):
-    monkeypatch.setattr(first_visit, "tokens_by_rule", lambda *_: None)
+    sweep_from_now_on(monkeypatch)
     constraint = lab.grammar(source)
     for seed in range(5):
         walk_and_compare(constraint, LETTERS, np.random.default_rng(seed), 4)
@@ -129,9 +134,9 @@ def test_what_one_reading_cannot_read_is_left_to_all_readings(source, monkeypatc
 def test_palindromes_are_swept_in_few_positions(vocabulary):
     letters = " | ".join(f'"{x}" root "{x}"' for x in string.ascii_lowercase)
     constraint = lab.grammar(f"root ::= [a-z]? | {letters}")
-    sweeps = first_visit.FirstVisits(constraint.rule, vocabulary).sweeps
+    sweeps = first_visit.TwoSweeps(constraint.rule)
     words = [bool(data and data.isalpha() and data.islower()) for data in vocabulary.tokens]
-    assert sweeps.mask(constraint.start).tolist() == words
+    assert sweeps.mask(constraint.start, first_visit.prepare(vocabulary).levels).tolist() == words
     assert len(sweeps.one_reading.positions) + len(sweeps.all_readings.positions) < sum(words) / 10
 
 
@@ -147,23 +152,24 @@ SETS = ["a", "[ab]", "[^a]", r"\w", r"\W", "é", "[×-上]", r"[^\x00-\x7f]", ".
 @given(st.lists(st.sampled_from(SETS), min_size=3, max_size=3), st.randoms(use_true_random=True))
 def test_look_alikes_are_allowed_together_even_in_the_middle_of_a_character(sets, random):
     constraint = lab.regex("(?u)({}{{1,2}}|{}{})+".format(*sets))
-    sweeps = first_visit.FirstVisits(constraint.rule, BROKEN).sweeps
-    assert len(sweeps.levels.parent) < len(first_visit.prepare(BROKEN).levels.parent)
+    visits = first_visit.FirstVisits(constraint.rule, BROKEN)
+    assert len(visits.pruned.parent) < len(visits.shared.levels.parent)
     position = constraint.start
     for _ in range(5):
-        assert np.array_equal(sweeps.mask(position)[:-1], allowed_tokens(position, BROKEN)[:-1])
+        mask = visits.sweeps.mask(position, visits.pruned)
+        assert np.array_equal(mask[:-1], allowed_tokens(position, BROKEN)[:-1])
         position = position.step(random.choice(position.next_bytes()))
 
 
 def test_a_lark_terminal_that_looks_at_its_neighbour_tells_characters_apart(monkeypatch):
-    monkeypatch.setattr(first_visit, "tokens_by_rule", lambda *_: None)
+    sweep_from_now_on(monkeypatch)
     constraint = lab.grammar("start: (A | B)+\nA: /a(?!7)/\nB: /[^a]/", syntax="lark")
     for seed in range(3):
         walk_and_compare(constraint, BROKEN, np.random.default_rng(seed), 3)
 
 
 def test_more_classes_than_fit_in_a_byte_are_swept_as_they_are(monkeypatch):
-    monkeypatch.setattr(first_visit, "tokens_by_rule", lambda *_: None)
+    sweep_from_now_on(monkeypatch)
     pairs = "|".join(f"{chr(code)}{'ab'[code % 2]}" for code in range(0xC0, 0x1C4))
     walk_and_compare(lab.regex(f"({pairs})+"), BROKEN, np.random.default_rng(0), 3)
 

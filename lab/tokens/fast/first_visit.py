@@ -22,6 +22,7 @@ from lab.tokens.trie import trie_of
 from lab.tokens.vocabulary import Vocabulary
 
 MAX_IDS = 2000  # a longer list of ids is quicker to copy as a mask
+SWEEPS_BEFORE_PRUNING = 5  # pruning costs about as much as these, and many grammars need no more
 
 
 class Prepared:
@@ -65,20 +66,19 @@ class Whitelist:
 class TwoSweeps:
     """One reading allows most tokens. All the readings are asked about the rest."""
 
-    def __init__(self, root: Rule, levels: Levels) -> None:
-        self.levels = levels
-        self.one_reading, self.quick = OneReading(root), Sweeper(levels)
+    def __init__(self, root: Rule) -> None:
+        self.one_reading, self.quick = OneReading(root), Sweeper()
         # Nobody looks at the stacks of a sweep, so more of its positions can be one and the same.
-        self.all_readings, self.thorough = Recognizer(root, SameFutures), Sweeper(levels)
+        self.all_readings, self.thorough = Recognizer(root, SameFutures), Sweeper()
 
-    def mask(self, position: EarleySet) -> NDArray[np.bool_]:
-        at, _ = self.quick.sweep(self.one_reading.position(position.kernel))
+    def mask(self, position: EarleySet, trie: Levels) -> NDArray[np.bool_]:
+        at, _ = self.quick.sweep(self.one_reading.position(position.kernel), trie)
         reached = at != DEAD
         if not self.one_reading.is_exact and not reached.all():
-            in_doubt = self.levels.leading_to(~reached)
-            at, _ = self.thorough.sweep(self.all_readings.position(position.kernel), in_doubt)
+            in_doubt = trie.leading_to(~reached)
+            at, _ = self.thorough.sweep(self.all_readings.position(position.kernel), trie, in_doubt)
             reached |= at != DEAD
-        return self.levels.by_token(reached)
+        return trie.by_token(reached)
 
 
 class FirstVisits:
@@ -87,19 +87,26 @@ class FirstVisits:
     def __init__(self, root: Rule, vocabulary: Vocabulary) -> None:
         self.root, self.shared = root, prepare(vocabulary)
         self.own = RuleParts(self.shared.trie, self.shared.strings, like=self.shared.built_in)
+        self.sweeps_made = 0
 
     def whitelist(self, position: EarleySet, also: list[int]) -> Whitelist:
         """The tokens whose bytes can be read from here, and `also` these."""
         tokens = tokens_by_rule(position, self.own, self.shared.built_in)
         if tokens is None:
-            tokens = Tokens([self.sweeps.mask(position)], array("q"))
+            tokens = Tokens([self.swept(position)], array("q"))
         tokens.token_ids.extend(also)
         return Whitelist(tokens, self.shared.no_tokens)
 
+    def swept(self, position: EarleySet) -> NDArray[np.bool_]:
+        self.sweeps_made += 1
+        is_worth_pruning = self.sweeps_made > SWEEPS_BEFORE_PRUNING
+        return self.sweeps.mask(position, self.pruned if is_worth_pruning else self.shared.levels)
+
     @lazy
     def sweeps(self) -> TwoSweeps:
-        """Most schemas never need them."""
-        levels = self.shared.levels
-        if alphabet := alphabet_of(self.root):
-            levels = without_look_alikes(levels, self.shared.spellings, alphabet)
-        return TwoSweeps(self.root, levels)
+        return TwoSweeps(self.root)
+
+    @lazy
+    def pruned(self) -> Levels:
+        levels, alphabet = self.shared.levels, alphabet_of(self.root)
+        return without_look_alikes(levels, self.shared.spellings, alphabet) if alphabet else levels

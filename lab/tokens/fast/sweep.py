@@ -96,23 +96,23 @@ def _distinct(cells: Numbers) -> set[int]:
 class Sweeper:
     """Sweeps for the positions of one recognizer, and keeps the table for the next sweep."""
 
-    def __init__(self, trie: Levels) -> None:
-        self.trie = trie
+    def __init__(self) -> None:
         self.spare: dict[str, StepTable] = {}
 
     def sweep(
-        self, position: EarleySet, only: Flags | None = None
+        self, position: EarleySet, trie: Levels, only: Flags | None = None
     ) -> tuple[Numbers, dict[int, EarleySet]]:
         """For each node a number, and the position that each number but DEAD stands for."""
         # A table is filled bit by bit, so it is taken out while in use and put back when whole.
         # After Ctrl-C it is simply lost, and a second thread makes its own.
         table = self.spare.pop("table", None) or StepTable()
         # In a context of its own, so that the limit is not left in force either.
-        numbers = copy_context().run(self._within_limit, table, position, only)
+        numbers = copy_context().run(_within_limit, table, position, trie, only)
         if len(table.rows) <= MAX_ROWS_KEPT:
             self.spare["table"] = table
         return numbers, table.positions
 
-    def _within_limit(self, table: StepTable, position: EarleySet, only: Flags | None) -> Numbers:
-        with one_search_limit():
-            return table.sweep(position, self.trie, only)
+
+def _within_limit(table: StepTable, start: EarleySet, trie: Levels, only: Flags | None) -> Numbers:
+    with one_search_limit():
+        return table.sweep(start, trie, only)
