@@ -143,8 +143,16 @@ def all_cases(data: Path) -> Iterator[Case]:
     options = sorted(set(re.findall("[a-z]{3,}", prose)))[:1000]
     choice = partial(lab.choice, options)
     yield Case(f"a choice of {len(options):,} words", choice, ("regex", "|".join(options)), None)
+    yield from string_cases()
     yield from free_text_cases()
     yield from tool_cases(tools[:40])
+
+
+def string_cases() -> Iterator[Case]:
+    for pattern, text in ((r"^\p{L}[\p{L} ]*$", NAMES), (r"^(\w+\s?){1,15}$", WORDS)):
+        schema = json.dumps({"type": "string", "pattern": pattern, "maxLength": 100})
+        name, quoted = f"a JSON string of {pattern}", json.dumps(text, ensure_ascii=False)
+        yield Case(name, partial(lab.json_schema, schema), ("json_schema", schema), quoted)
 
 
 def free_text_cases() -> Iterator[Case]:

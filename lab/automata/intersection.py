@@ -57,7 +57,7 @@ class And(Pattern):
             [banned] = self.banned
             table = map_targets(derive(banned), lambda left: combine([], [left]))
             return with_gaps_filled(table, ANYTHING)
-        tables = [WideTable.of(derive(part)) for part in (*self.wanted, *self.banned)]
+        tables = [_wide_table(part) for part in (*self.wanted, *self.banned)]
         self.layouts = [table.layout for table in tables]  # kept, as the next states have them too
         return map_targets(side_by_side(tables), self._left_of)
 
@@ -85,6 +85,13 @@ class And(Pattern):
 
 
 Step = tuple[And, int]  # a state, and the character that was read there
+
+
+def _wide_table(part: Pattern) -> WideTable[Pattern]:
+    table = WideTable.of(derive(part))
+    if part is not ANYTHING:  # many states share a part, so it is converted once
+        part.derivatives = table
+    return table
 
 
 def _may_start_anywhere(pattern: Pattern) -> bool:

@@ -18,8 +18,10 @@ from lab.automata.ranges import (
     LAST_CODE_POINT,
     Table,
     clip,
+    look_up,
     map_targets,
     shift,
+    spliced,
     split_by_digit,
 )
 
@@ -51,12 +53,12 @@ class StringRest(Pattern):
 
     def edges(self) -> Table[Pattern]:
         decoded = self.decoded_edges()
-        table = [row for low, high in UNESCAPED for row in clip(decoded, low, high)]
-        if decoded:
-            table.append((BACKSLASH, BACKSLASH, Escape(self)))
+        marks: list[tuple[int, int, Pattern]] = []
         if self.content.nullable:
-            table.append((QUOTE, QUOTE, EMPTY))
-        return sorted(table, key=lambda row: row[0])
+            marks.append((QUOTE, QUOTE, EMPTY))
+        if decoded:
+            marks.append((BACKSLASH, BACKSLASH, Escape(self)))
+        return spliced(decoded, UNESCAPED, marks)
 
 
 class Escape(Pattern):
@@ -71,34 +73,45 @@ class Escape(Pattern):
         table = [
             (ord(letter), ord(letter), left)
             for letter, meaning in SHORT_ESCAPES.items()
-            for first, last, left in decoded
-            if first <= ord(meaning) <= last
+            if (left := look_up(decoded, ord(meaning)))
         ]
-        return [*table, (ord("u"), ord("u"), Hex(4, tuple(self.code_units(decoded))))]
-
-    def code_units(self, decoded: Table[Pattern]) -> Table[Pattern]:
-        """What follows each 16-bit number. A character beyond them takes a pair of surrogates."""
-        if self.before.lone_surrogates:
-            return [(0, FIRST_ASTRAL - 1, self.before)]
-        table = clip(decoded, 0, FIRST_ASTRAL - 1)
-        astral = shift(clip(decoded, FIRST_ASTRAL, LAST_CODE_POINT), -FIRST_ASTRAL)
-        for first, last, rest in shift(split_by_digit(astral, 1024), HIGH_SURROGATE):
-            second_half = Hex(4, tuple(shift(rest, LOW_SURROGATE)))
-            table.append((first, last, then(word("\\u"), second_half)))
-        return sorted(table, key=lambda row: row[0])
+        return [*table, (ord("u"), ord("u"), CodeUnit(self.before))]
 
 
 class Hex(Pattern):
     """So many hexadecimal digits, whose value picks what follows from a table."""
 
     def __init__(self, digits: int, table: Table[Pattern]) -> None:
-        self.digits, self.table = digits, table
+        self.digits, self._table = digits, table
         self.shortest = digits + min(left.shortest for _, _, left in table)
+
+    def table(self) -> Table[Pattern]:
+        return self._table
 
     def edges(self) -> Table[Pattern]:
         by_digit = [
             (first, last, rest[0][2] if self.digits == 1 else Hex(self.digits - 1, rest))
-            for first, last, rest in split_by_digit(self.table, 16 ** (self.digits - 1))
+            for first, last, rest in split_by_digit(self.table(), 16 ** (self.digits - 1))
         ]
         figures, letters = clip(by_digit, 0, 9), shift(clip(by_digit, 10, 15), -10)
         return shift(figures, ord("0")) + shift(letters, ord("A")) + shift(letters, ord("a"))
+
+
+class CodeUnit(Hex):
+    r"""Just after `\u`. Few outputs come here, so its table is not made in advance."""
+
+    def __init__(self, before: StringRest) -> None:
+        self.digits, self.before = 4, before
+        self.shortest = 4 + max(before.shortest - 1, 1)
+
+    def table(self) -> Table[Pattern]:
+        """What follows each 16-bit number. A character beyond them takes a pair of surrogates."""
+        if self.before.lone_surrogates:
+            return [(0, FIRST_ASTRAL - 1, self.before)]
+        decoded = self.before.decoded_edges()
+        table = clip(decoded, 0, FIRST_ASTRAL - 1)
+        astral = shift(clip(decoded, FIRST_ASTRAL, LAST_CODE_POINT), -FIRST_ASTRAL)
+        for first, last, rest in shift(split_by_digit(astral, 1024), HIGH_SURROGATE):
+            second_half = Hex(4, tuple(shift(rest, LOW_SURROGATE)))
+            table.append((first, last, then(word("\\u"), second_half)))
+        return sorted(table, key=lambda row: row[0])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from operator import itemgetter
 from typing import TypeVar
 
-from lab.automata.wide_tables import WideTable
+from lab.automata.wide_tables import FEWEST_ROWS, WideTable
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -70,6 +70,19 @@ def clip(table: Table[T], low: int, high: int) -> list[tuple[int, int, T]]:
         for first, last, target in table
         if first <= high and last >= low
     ]
+
+
+def spliced(table: Table[T], kept: Ranges, extra: Table[T]) -> Table[T]:
+    """The part of a table within `kept`, and some extra rows outside it."""
+    if type(table) is not WideTable or len(table) < FEWEST_ROWS:
+        rows = [row for low, high in kept for row in clip(table, low, high)]
+        return sorted([*rows, *extra], key=itemgetter(0))
+    numbered = tuple((a, b, len(table.targets) + n) for n, (a, b, _) in enumerate(extra))
+    derived = table.layout.derived
+    if (kept, numbered) not in derived:
+        derived[kept, numbered] = WideTable.of(spliced(table.layout.rows, kept, numbered))
+    found, targets = derived[kept, numbered], [*table.targets, *(row[2] for row in extra)]
+    return WideTable(found.layout, [targets[number] for number in found.targets])
 
 
 def shift(table: Table[T], by: int) -> list[tuple[int, int, T]]:
