@@ -80,16 +80,13 @@ class Exercise:
             advice = "Replace the `...` above with your answer, then run the cell again."
             return self._verdict("untried", "Not tried yet.", advice)
         wrong = [attempt for attempt in attempts if not attempt.is_right]
-        score = f"{len(attempts) - len(wrong):,} of {len(attempts):,} cases pass."
-        if len(attempts) == 1:
-            score = "It is not what was expected." if wrong else "It is what was expected."
+        score = _score(len(attempts), len(wrong))
         if not wrong:
             return self._verdict("passed", "✓ Correct.", score)
         if all(attempt.yours is None for attempt in attempts):
             advice = f"So far `{self.name}` returns nothing. Is a `return` missing?"
             return self._verdict("untried", "Not tried yet.", advice)
-        detail = score if len(attempts) == 1 else f"{score} Here is the smallest that fails."
-        return self._verdict("failed", "✕ Not yet.", detail, table([self._columns(wrong[0])]))
+        return self._verdict("failed", "✕ Not yet.", score, table([self._columns(wrong[0])]))
 
     def require(self, answer: Any, model: object = None) -> None:
         """For a grader: raise AssertionError at the smallest case that fails. Shows no solution."""
@@ -184,6 +181,13 @@ class Exercise:
             parts.append(tag("details", tag("summary", "Solution"), source))
         text = "\n".join([f"{headline} {detail}", *(example.text for example in examples)])
         return Verdict(tag("div", *parts, class_=f"cl-card cl-exercise {status}"), text, status)
+
+
+def _score(cases: int, wrong: int) -> str:
+    if cases == 1:
+        return "It is not what was expected." if wrong else "It is what was expected."
+    score = f"{cases - wrong:,} of {cases:,} cases pass."
+    return f"{score} Here is the smallest that fails." if wrong else score
 
 
 def observe(function: Callable[..., object], *arguments: Any) -> tuple[object, str]:

@@ -3,6 +3,7 @@
 import base64
 import mimetypes
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -28,9 +29,6 @@ class ProseWriter:
         html = MarkdownWithMath(_Renderer(self)).render(shielded(source))
         soup = BeautifulSoup(unshielded(html), "html.parser")
         self.embed_media(soup, attachments)
-        for span in soup.select("table code"):  # In a cell, JupyterLab reads \| as a bar.
-            if span.string:
-                span.string = span.string.replace("\\|", "|")
         for table in soup.select("table"):
             table.wrap(soup.new_tag("div", attrs={"class": "scrolls", "tabindex": "0"}))
         return soup
@@ -78,6 +76,12 @@ class _Renderer(IPythonRenderer):
 
     def block_html(self, html: str) -> str:
         return super().block_html(self._writer.mathematics.in_html(html))
+
+    def table_cell(self, text: str, align: str | None = None, head: bool = False) -> str:
+        # In a cell, JupyterLab reads \| as a bar, even in code.
+        text = re.sub("<code>.*?</code>", lambda code: code[0].replace("\\|", "|"), text)
+        name, style = "th" if head else "td", f' style="text-align:{align}"' if align else ""
+        return f"<{name}{style}>{text}</{name}>"
 
     def block_mermaidjs(self, code: str) -> str:
         self._writer.warn("A Mermaid diagram is shown as its source. Save it as a picture.")

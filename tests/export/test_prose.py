@@ -138,3 +138,5 @@ def test_a_notebook_called_index_does_not_replace_the_index():
 def test_an_escaped_bar_is_a_bar_in_a_table_and_nowhere_else():
     soup = parse("| a |\n|---|\n| `x\\|y` |\n\n`x\\|y`")
     assert texts(soup, "code") == ["x|y", "x\\|y"]
+    raw = parse("<table><tr><td><code>x\\|y</code></td></tr></table>")
+    assert texts(raw, "code") == ["x\\|y"]
