@@ -1,7 +1,8 @@
 """Texts that match several patterns at once, and none of some others.
 
 An intersection can be empty without looking empty: `a+` and `b+` share no text. So each remainder
-is searched for a way to finish before it is offered as a next state.
+is searched for a way to finish before it is offered as a next state. `witness.py` saves most of
+those searches.
 """
 
 from collections.abc import Iterable, Iterator
@@ -11,7 +12,7 @@ from heapq import heappop, heappush
 from itertools import count
 
 from lab.automata.patterns import ANYTHING, EMPTY, NOTHING, Alt, Pattern, Seq, derive
-from lab.automata.ranges import Table, filter_targets, map_targets, side_by_side, with_gaps_filled
+from lab.automata.tables import Table, filter_targets, map_targets, side_by_side, with_gaps_filled
 from lab.automata.wide_tables import WideTable
 from lab.automata.witness import Witness
 from lab.errors import ConstraintError
@@ -50,6 +51,7 @@ class And(Pattern):
             self.nullable &= not part.nullable
         self.alive: bool | None = True if self.nullable else None
         self.witness: Witness | None = None
+        self.kept_for_the_search: object = None  # how its parts overlap: the next states reuse it
 
     def unchecked_edges(self) -> Table[Pattern]:
         """Step every part over the same character."""
@@ -57,9 +59,9 @@ class And(Pattern):
             [banned] = self.banned
             table = map_targets(derive(banned), lambda left: combine([], [left]))
             return with_gaps_filled(table, ANYTHING)
-        tables = [_wide_table(part) for part in (*self.wanted, *self.banned)]
-        self.layouts = [table.layout for table in tables]  # kept, as the next states have them too
-        return map_targets(side_by_side(tables), self._left_of)
+        together = side_by_side([_wide_table(part) for part in (*self.wanted, *self.banned)])
+        self.kept_for_the_search = together.made_from
+        return map_targets(together, self._left_of)
 
     def _left_of(self, rests: tuple[Pattern | None, ...]) -> Pattern:
         wanted, banned = rests[: len(self.wanted)], rests[len(self.wanted) :]
@@ -74,8 +76,10 @@ class And(Pattern):
         return filter_targets(table, self._leads_on)
 
     def _leads_on(self, left: Pattern) -> bool:
-        if isinstance(left, And) and left.alive is None and (witness := self.witness):
-            left.witness, left.alive = witness, witness.fits(left.wanted, left.banned) or None
+        if not isinstance(left, And) or left.alive is not None:
+            return is_alive(left)
+        if self.witness and self.witness.fits(left.wanted, left.banned):
+            left.witness, left.alive = self.witness, True
         return is_alive(left)
 
     def effort(self) -> int:

@@ -14,16 +14,8 @@ from lab.automata.patterns import (
     then,
     word,
 )
-from lab.automata.ranges import (
-    LAST_CODE_POINT,
-    Table,
-    clip,
-    look_up,
-    map_targets,
-    shift,
-    spliced,
-    split_by_digit,
-)
+from lab.automata.ranges import LAST_CODE_POINT
+from lab.automata.tables import Table, clip, look_up, map_targets, shift, spliced, split_by_digit
 
 QUOTE, BACKSLASH = ord('"'), ord("\\")
 UNESCAPED = ((0x20, QUOTE - 1), (QUOTE + 1, BACKSLASH - 1), (BACKSLASH + 1, LAST_CODE_POINT))

@@ -19,7 +19,8 @@ from typing import Any
 
 from lab.automata import ranges
 from lab.automata.memory import Interned, all_interned
-from lab.automata.ranges import Ranges, Table
+from lab.automata.ranges import Ranges
+from lab.automata.tables import Table, join_tables, look_up, map_targets
 from lab.automata.wide_tables import FEWEST_ROWS, WideTable
 
 MAX_DERIVATIVES_KEPT = 200_000
@@ -335,7 +336,7 @@ def followed_by(table: Table[Pattern], tail: Pattern) -> Table[Pattern]:
             return alt(*[then(option, tail) for option in left.options])
         return then(left, tail)
 
-    return ranges.map_targets(table, with_tail)
+    return map_targets(table, with_tail)
 
 
 def merge(tables: list[Table[Pattern]]) -> Table[Pattern]:
@@ -343,12 +344,12 @@ def merge(tables: list[Table[Pattern]]) -> Table[Pattern]:
     filled = [table for table in tables if table]
     if len(filled) == 1:
         return filled[0]
-    return ranges.join_tables(filled, lambda rests: alt(*rests))
+    return join_tables(filled, lambda rests: alt(*rests))
 
 
 def left_after(pattern: Pattern, text: str) -> Pattern:
     for code in map(ord, text):
-        pattern = ranges.look_up(derive(pattern), code) or NOTHING
+        pattern = look_up(derive(pattern), code) or NOTHING
     return pattern
 
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from lab.automata.memory import lazy as lazy
 from lab.automata.patterns import EMPTY, Pattern, RuleRef, alt, derive
-from lab.automata.ranges import Ranges, Table, look_up, map_targets
+from lab.automata.ranges import Ranges
+from lab.automata.tables import Table, look_up, map_targets
 from lab.automata.utf8 import ByteTree, byte_tree
 
 MAX_STATES_KEPT = 20_000

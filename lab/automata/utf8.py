@@ -9,7 +9,7 @@ which read the same characters, such as all those of `\\p{L}{0,50}`, share one t
 from __future__ import annotations
 
 from lab.automata.memory import Interned, lazy
-from lab.automata.ranges import T, Table, clip, shift, split_by_digit
+from lab.automata.tables import T, Table, clip, shift, split_by_digit
 from lab.automata.wide_tables import WideTable
 
 # By length: first and last code point, the lead byte's marker, and what its digit counts in.

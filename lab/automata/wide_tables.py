@@ -21,12 +21,14 @@ class Layout(metaclass=Interned):
 
     def __init__(self, rows: tuple[tuple[int, int, int], ...]) -> None:
         self.rows = rows
-        self.derived: dict[Hashable, Any] = {}  # what has been worked out from these rows
+        # Only what follows from these rows alone, since a layout may outlive a constraint.
+        self.derived: dict[Hashable, Any] = {}
 
 
 class WideTable(Sequence[tuple[int, int, T]]):
-    def __init__(self, layout: Layout, targets: Sequence[T]) -> None:
+    def __init__(self, layout: Layout, targets: Sequence[T], made_from: object = None) -> None:
         self.layout, self.targets = layout, targets
+        self.made_from = made_from  # kept alive, since the next table is likely to need it too
 
     @classmethod
     def of(cls, table: Iterable[tuple[int, int, T]]) -> WideTable[T]:
@@ -60,4 +62,6 @@ class WideTable(Sequence[tuple[int, int, T]]):
             rows = self.layout.rows
             derived[numbers] = WideTable.of(row for row in rows if row[2] in numbers)
         kept = derived[numbers]
-        return WideTable(kept.layout, [self.targets[number] for number in kept.targets])
+        return WideTable(
+            kept.layout, [self.targets[number] for number in kept.targets], self.made_from
+        )

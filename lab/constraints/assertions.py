@@ -19,7 +19,8 @@ from itertools import count
 
 from lab.automata.intersection import MAX_SEARCHED_STATES, TOO_MANY_STATES, intersect
 from lab.automata.patterns import ANYTHING, EMPTY, NOTHING, Pattern, alt, chars, derive, then
-from lab.automata.ranges import Ranges, Table, filter_targets, join_tables, map_targets
+from lab.automata.ranges import Ranges
+from lab.automata.tables import Table, filter_targets, join_tables, map_targets
 from lab.errors import ConstraintError
 
 

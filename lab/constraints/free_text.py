@@ -9,8 +9,9 @@ All there is to remember is how much of the mark has just been written. For `</a
 from math import inf
 
 from lab.automata.patterns import ANY_CHARACTER, EMPTY, Pattern, repeat
-from lab.automata.ranges import Table, complement
+from lab.automata.ranges import complement
 from lab.automata.rules import Rule
+from lab.automata.tables import Table
 from lab.constraints.constraint import Constraint, Row, quoted
 from lab.constraints.sources import checked_text
 from lab.errors import ConstraintError

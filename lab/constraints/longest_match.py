@@ -23,8 +23,9 @@ from typing import NamedTuple
 
 from lab.automata.memory import lazy
 from lab.automata.patterns import EMPTY, HUGE, Pattern, RuleRef, alt, chars, derive, then
-from lab.automata.ranges import Ranges, Table, complement
+from lab.automata.ranges import Ranges, complement
 from lab.automata.rules import Rule
+from lab.automata.tables import Table
 from lab.constraints.places import Place, Places, check_size
 from lab.errors import ConstraintError
 

@@ -7,8 +7,9 @@ from functools import cache
 from typing import NamedTuple
 
 from lab.automata.patterns import NOTHING, Pattern, derive
-from lab.automata.ranges import Ranges, overlay, tidy
+from lab.automata.ranges import Ranges, tidy
 from lab.automata.rules import Rule
+from lab.automata.tables import overlay
 from lab.constraints.lark_terminals import Terminal
 from lab.errors import ConstraintError
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lab
-from lab.automata.ranges import filter_targets, join_tables, map_targets
+from lab.automata.tables import filter_targets, join_tables, map_targets
 from lab.automata.wide_tables import WideTable
 
 tables = st.dictionaries(st.integers(0, 12), st.sampled_from("xyz")).map(

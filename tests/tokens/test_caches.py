@@ -13,6 +13,7 @@ import pytest
 import lab
 from lab.automata import patterns, recognizer, rules
 from lab.automata.memory import all_interned
+from lab.tokens.fast import whole_tokens
 from lab.tokens.reference import allowed_tokens
 from tests.support.vocabularies import SMALL
 
@@ -82,11 +83,19 @@ def test_threads_may_share_a_constraint_even_while_it_forgets(make, text, monkey
         sys.setswitchinterval(interval)
 
 
-def test_a_dropped_constraint_keeps_nothing():
+@pytest.mark.parametrize(
+    "keywords",
+    [
+        lambda number: {"enum": ["2020-01-01", *(f"value {number} {n}" for n in range(500))]},
+        # A format's pattern is built in, so it outlives the constraint.
+        lambda number: {"format": "date", "pattern": f"^[^{chr(0x4E00 + number)}]+$"},
+        lambda number: {"maxLength": 10, "not": {"enum": [chr(0x4E00 + number)]}},
+    ],
+)
+def test_a_dropped_constraint_keeps_nothing(keywords):
     def use(number):
-        values = [f"value {number} {n}" for n in range(500)]
-        constraint = lab.json_schema({"properties": {"a": {"enum": values}}})
-        masks_along(constraint, f'{{"a":"{values[7]}"}}'.encode())
+        constraint = lab.json_schema({"properties": {"a": keywords(number)}})
+        masks_along(constraint, b'{"a":"2020-01-01"}')
         return weakref.ref(constraint.rule)
 
     use(0)
@@ -96,6 +105,14 @@ def test_a_dropped_constraint_keeps_nothing():
     gc.collect()
     assert not any(rule() for rule in dropped)
     assert len(all_interned()) <= before
+
+
+def test_a_position_remembers_only_so_many_tokens(vocabulary):
+    start = lab.Matcher(lab.json_schema({"type": "string", "maxLength": 50}), vocabulary)
+    start.advance(vocabulary.tokens.index(b'"'))
+    for token_id in np.flatnonzero(start.allowed())[1000:3000]:
+        start.copy().advance(token_id)
+    assert len(start.position.steps) <= 256 + whole_tokens.MAX_STEPS_KEPT
 
 
 def test_a_dropped_vocabulary_is_not_kept_by_a_constraint():

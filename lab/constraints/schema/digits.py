@@ -19,7 +19,7 @@ from lab.automata.patterns import (
     word,
     words,
 )
-from lab.automata.ranges import Table
+from lab.automata.tables import Table
 from lab.constraints.regexes import full_match
 
 DIGIT = full_match(r"\d")

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from lab.automata.memory import lazy
 from lab.automata.patterns import NOTHING, Pattern, alt, derive, seq, word
-from lab.automata.ranges import Table
+from lab.automata.tables import Table
 from lab.constraints.schema.spellings import Bits, SpellingTree, below, bit, highest, lowest
 
 COMMA = word(",")

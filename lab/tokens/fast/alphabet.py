@@ -10,8 +10,9 @@ from collections.abc import Iterable
 
 from lab.automata.intersection import And
 from lab.automata.patterns import Alt, Chars, Empty, Nothing, Pattern, Repeat, RuleRef, Seq, Words
-from lab.automata.ranges import Ranges, overlay
+from lab.automata.ranges import Ranges
 from lab.automata.rules import Rule, TokenName
+from lab.automata.tables import overlay
 from lab.constraints.longest_match import Rest
 
 NEVER_READ = 0
@@ -37,7 +38,7 @@ class Alphabet:
 
 
 def alphabet_of(root: Rule) -> Alphabet | None:
-    """None where the sets are too many, or only turn up as states are built, as in JSON."""
+    r"""None if the sets are too many, or are not written out: in JSON, `text(until=)` or `\b`."""
     sets: set[Ranges] = set()
     todo: list[Pattern] = [root.start.key]
     seen = set(todo)

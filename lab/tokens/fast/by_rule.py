@@ -17,6 +17,7 @@ from lab.automata.earley import Item, ItemSet
 from lab.automata.recognizer import EarleySet
 from lab.automata.rules import State
 from lab.tokens.fast.independent import AT_ROOT, Nodes, RuleParts
+from lab.tokens.fast.simpler_strings import SimplerStrings
 
 # Small rules, such as one for a letter, cut tokens up in very many ways. These limits hold for
 # every ten rules that are under way, so that 40 tools side by side are not taken for that.
@@ -32,17 +33,20 @@ class Tokens:
     token_ids: array[int]
 
 
-def tokens_by_rule(position: EarleySet, own: RuleParts, built_in: RuleParts) -> Tokens | None:
+def tokens_by_rule(
+    position: EarleySet, own: RuleParts, built_in: RuleParts, simpler: SimplerStrings
+) -> Tokens | None:
     """The tokens whose bytes can be read from here. None if a sweep would be quicker."""
     found = Tokens([], array("q"))
     todo: list[tuple[State, ItemSet | None, Nodes]] = []
     for state, origin in position.items:
         if state.reads:
             origin = position.as_origin(state.rule) if origin is position else origin
-            for stand_in in own.strings.stand_ins(state):
-                todo.append((stand_in, origin, AT_ROOT))
+            for equivalent in simpler.states_for(state):
+                todo.append((equivalent, origin, AT_ROOT))
     seen, handed_over = set(todo), 0
-    tens = 1 if len(todo) < 20 else 1 + len({state.rule for state, _ in position.items}) // 10
+    rules_under_way = len({state.rule for state, _ in position.items}) if len(todo) >= 20 else 0
+    patience = 1 + rules_under_way // 10
 
     def hand_over(kernel: tuple[Item, ...], nodes: Nodes) -> None:
         there = position.recognizer.position(kernel)
@@ -56,7 +60,8 @@ def tokens_by_rule(position: EarleySet, own: RuleParts, built_in: RuleParts) -> 
     for state, origin, nodes in todo:  # the list grows as we go
         part = (built_in if state.rule.shared else own).of(state, nodes)
         handed_over += len(nodes)
-        if part is None or len(todo) > tens * MAX_PARTS or handed_over > tens * MAX_HANDED_OVER:
+        is_too_much = len(todo) > patience * MAX_PARTS or handed_over > patience * MAX_HANDED_OVER
+        if part is None or is_too_much:
             return None
         found.token_ids.extend(part.token_ids)
         if part.sliced is not None:

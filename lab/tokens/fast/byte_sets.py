@@ -7,8 +7,8 @@ from functools import lru_cache
 import numpy as np
 
 from lab.automata.patterns import derive
-from lab.automata.ranges import Table
 from lab.automata.rules import State
+from lab.automata.tables import Table
 from lab.automata.wide_tables import WideTable
 from lab.tokens.fast.levels import Numbers
 

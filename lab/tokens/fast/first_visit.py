@@ -14,8 +14,9 @@ from lab.tokens.fast.alphabet import alphabet_of
 from lab.tokens.fast.by_rule import Tokens, tokens_by_rule
 from lab.tokens.fast.independent import RuleParts
 from lab.tokens.fast.levels import Levels
-from lab.tokens.fast.look_alikes import Spellings, without_look_alikes
+from lab.tokens.fast.look_alikes import TokenTexts, without_look_alikes
 from lab.tokens.fast.one_reading import OneReading
+from lab.tokens.fast.simpler_strings import SimplerStrings
 from lab.tokens.fast.slices import StringSlice
 from lab.tokens.fast.sweep import DEAD, Sweeper
 from lab.tokens.trie import trie_of
@@ -31,8 +32,9 @@ class Prepared:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.trie = trie_of(vocabulary)
         self.levels = Levels.of(self.trie, len(vocabulary))
-        self.spellings = Spellings(vocabulary)
+        self.texts = TokenTexts(vocabulary)
         self.strings = StringSlice(vocabulary, self.trie, self.levels)
+        self.simpler = SimplerStrings(self.strings)
         self.built_in = RuleParts(self.trie, self.strings)  # of JSON's own rules
         self.no_tokens = np.zeros(len(vocabulary), dtype=bool)
 
@@ -91,7 +93,7 @@ class FirstVisits:
 
     def whitelist(self, position: EarleySet, also: list[int]) -> Whitelist:
         """The tokens whose bytes can be read from here, and `also` these."""
-        tokens = tokens_by_rule(position, self.own, self.shared.built_in)
+        tokens = tokens_by_rule(position, self.own, self.shared.built_in, self.shared.simpler)
         if tokens is None:
             tokens = Tokens([self.swept(position)], array("q"))
         tokens.token_ids.extend(also)
@@ -109,4 +111,4 @@ class FirstVisits:
     @lazy
     def pruned(self) -> Levels:
         levels, alphabet = self.shared.levels, alphabet_of(self.root)
-        return without_look_alikes(levels, self.shared.spellings, alphabet) if alphabet else levels
+        return without_look_alikes(levels, self.shared.texts, alphabet) if alphabet else levels

@@ -16,6 +16,7 @@ Flags = NDArray[np.bool_]
 class Levels:
     def __init__(self, parent: Numbers, last_byte: Numbers, node_of_token: Numbers) -> None:
         self.parent, self.last_byte, self.node_of_token = parent, last_byte, node_of_token
+        self.is_in_trie: Flags = node_of_token != ROOT
         self.levels: list[tuple[slice, Numbers, Numbers]] = []
         start = ROOT + 1
         while start < len(parent):
@@ -36,8 +37,7 @@ class Levels:
 
     def by_token(self, reached: Flags) -> Flags:
         """From a flag for each node to one for each token id."""
-        reached[ROOT] = False
-        return reached.take(self.node_of_token)
+        return reached.take(self.node_of_token) & self.is_in_trie
 
     def leading_to(self, targets: Flags) -> Flags:
         """These nodes, and those on the way to them from the root."""

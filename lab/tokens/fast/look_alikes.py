@@ -22,7 +22,7 @@ END_OF_TOKEN = "\ud800"  # half a surrogate pair, which no token can hold
 SEPARATOR = 255  # stands for it among the classes
 
 
-class Spellings:
+class TokenTexts:
     """The vocabulary as one long text, which NumPy can rewrite in an alphabet at once."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
@@ -50,16 +50,17 @@ class Spellings:
         return classes.take(self.text)
 
 
-def without_look_alikes(levels: Levels, spellings: Spellings, alphabet: Alphabet) -> Levels:
+def without_look_alikes(levels: Levels, texts: TokenTexts, alphabet: Alphabet) -> Levels:
     """A smaller trie, in which each token ends at the node of the first one like it."""
-    classes = spellings.in_classes(alphabet)
+    classes = texts.in_classes(alphabet)
     kinds: list[Hashable] = list(classes.tobytes().split(bytes([SEPARATOR])))
-    for token_id, (first, last) in spellings.unfinished.items():
+    for token_id, (first, last) in texts.unfinished.items():
         kinds[token_id] = kinds[token_id], alphabet.classes_between(first, last)
-    for token_id in spellings.odd:
+    for token_id in texts.odd:
         kinds[token_id] = token_id
     first_of: dict[Hashable, int] = {}
-    stand_ins = np.fromiter(map(first_of.setdefault, kinds, count()), np.intp, len(kinds))
-    nodes = levels.node_of_token.take(stand_ins)
-    nodes[spellings.token_at[classes == NEVER_READ]] = ROOT
+    # `setdefault` gives each token the id of the first of its kind. `map` runs it at C speed.
+    firsts = np.fromiter(map(first_of.setdefault, kinds, count()), np.intp, len(kinds))
+    nodes = levels.node_of_token.take(firsts)
+    nodes[texts.token_at[classes == NEVER_READ]] = ROOT
     return levels.pruned(nodes)

@@ -6,8 +6,6 @@ a control character are blocked, and just the few with a quote or a backslash ar
 """
 
 import re
-from contextlib import suppress
-from json import JSONDecoder
 from math import inf
 
 import numpy as np
@@ -17,14 +15,12 @@ from lab.automata.intersection import And, intersect
 from lab.automata.json_strings import BACKSLASH, QUOTE, StringRest
 from lab.automata.patterns import (
     ANY_CHARACTER,
-    ANYTHING,
     NOTHING,
     Alt,
     Chars,
     Pattern,
     Repeat,
     Seq,
-    Words,
     alt,
     chars,
     repeat,
@@ -54,9 +50,8 @@ class StringSlice:
         self.longest = int(self.lengths.max())
         self.up_to: dict[float, NDArray[np.bool_]] = {}
 
-        others = [data for data in tokens if NEEDS_A_WALK.search(data)]
-        self.children = _pruned(trie, others)
-        self.before_a_quote = _texts_that_close(others)
+        self.others = [data for data in tokens if NEEDS_A_WALK.search(data)]
+        self.children = _pruned(trie, self.others)
 
     def plain_tokens(self, most_characters: float) -> NDArray[np.bool_]:
         most = min(most_characters, self.longest)
@@ -64,35 +59,10 @@ class StringSlice:
             self.up_to[most] = self.is_plain & (self.lengths <= most)
         return self.up_to[most]
 
-    def stand_ins(self, state: State) -> list[State]:
-        """States whose masks add up to this one's, and are more likely to be sliced or known."""
-        key = state.key
-        if type(key) is Alt and any(map(_string_in, key.options)):
-            return [state.rule.state(self._simplified(option)) for option in key.options]
-        return [state.rule.state(self._simplified(key)) if _string_in(key) else state]
-
-    def _simplified(self, pattern: Pattern) -> Pattern:
-        """Leave out what one token could never run into: a far limit, or a key that is taken."""
-        string = _string_in(pattern)
-        if string is None:
-            return pattern
-        content = string.content
-        if isinstance(content, Repeat) and self.longest < content.most:
-            content = repeat(content.body, min(content.least, self.longest + 1))
-        elif isinstance(content, And) and all(map(self._is_out_of_reach, content.banned)):
-            content = ANYTHING if content.wanted == {ANYTHING} else content
-        if content is string.content:
-            return pattern
-        simpler = StringRest(content, string.lone_surrogates)
-        return then(simpler, pattern.tail) if isinstance(pattern, Seq) else simpler
-
-    def _is_out_of_reach(self, banned: Pattern) -> bool:
-        return isinstance(banned, Words) and banned.texts.isdisjoint(self.before_a_quote)
-
 
 def room_for_plain_text(state: State) -> float | None:
     """In a string: n, if any n plain characters may come next and n + 1 may not. Else None."""
-    string = _string_in(state.key)
+    string = string_in(state.key)
     if string is None:
         return None
     if isinstance(string.content, Repeat) and _repeats_plain_text(string.content):
@@ -100,7 +70,7 @@ def room_for_plain_text(state: State) -> float | None:
     return inf if _open_ended_part(string.content) is not NOTHING else None
 
 
-def _string_in(pattern: Pattern) -> StringRest | None:
+def string_in(pattern: Pattern) -> StringRest | None:
     head = pattern.head if type(pattern) is Seq else pattern
     return head if type(head) is StringRest else None
 
@@ -133,12 +103,3 @@ def _pruned(trie: Trie, tokens: list[bytes]) -> list[dict[int, int]]:
             node = child
     none: dict[int, int] = {}
     return [kept.get(node, none) for node in range(len(trie.children))]
-
-
-def _texts_that_close(tokens: list[bytes]) -> frozenset[str]:
-    """What a token can add to a string and then close it, such as `.` for the token `."}`."""
-    texts = set()
-    for data in tokens:
-        with suppress(ValueError):
-            texts.add(JSONDecoder().raw_decode('"' + data.decode(errors="replace"))[0])
-    return frozenset(texts)

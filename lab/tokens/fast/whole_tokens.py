@@ -1,4 +1,4 @@
-"""Inside a JSON key or string, a token of plain text is read in one go.
+"""Advancing: inside a JSON key or string, a token of plain text is read in one go.
 
 Such a token cannot close the string, so no rule is entered or left on its way. Byte by byte,
 `efficiency` would build ten states and ten positions, and only the last would ever be used.
@@ -11,6 +11,7 @@ from lab.automata.patterns import ANYTHING, NOTHING, Alt, Pattern, Seq, alt, lef
 from lab.automata.recognizer import EarleySet, Item
 from lab.constraints.schema.listing import InSpelling
 
+MAX_STEPS_KEPT = 100  # at one position
 PLAIN_ASCII = re.compile(rb"[ !#-\[\]-~]+")  # printable, with no quote or backslash
 
 
@@ -19,7 +20,7 @@ def read_token(position: EarleySet, data: bytes) -> EarleySet | None:
     found = position.steps.get(data)
     if found is None and len(data) > 1 and PLAIN_ASCII.fullmatch(data):
         found = _in_one_go(position, data.decode())
-        if found and found is not position:
+        if found and found is not position and len(position.steps) < MAX_STEPS_KEPT:
             position.steps[data] = found
     return found or position.read(data)
 
