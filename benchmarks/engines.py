@@ -46,8 +46,28 @@ class Lab:
         self.fill, self.advance = matcher.allowed, matcher.advance
 
 
+class ForwardPass:
+    """The default model in an engine's place, so that it is timed in turns with the engines."""
+
+    def __init__(self, *_: Any) -> None:
+        self.model = lab.load_model()
+
+    def compile(self, _: Language, prompt: str) -> None:
+        self.prompt_ids = self.ids = self.model.prompt_ids(prompt)
+
+    def restart(self) -> None:
+        self.ids = self.prompt_ids
+
+    def advance(self, token_id: int) -> None:
+        self.ids = [*self.ids, token_id]
+
+    def fill(self) -> None:
+        self.model.next_logits(self.ids)
+
+
 ANY_ORDER = "lab-any-order"
 ENGINES: dict[str, type[Lab | Peer]] = {"lab": Lab, ANY_ORDER: Lab} | {p.name: p for p in PEERS}
+MODEL = "model"
 _worker: dict[str, Any] = {}
 
 
@@ -85,7 +105,8 @@ def _start(name: str, jobs: list[Job]) -> Pool:
 def _set_up(name: str) -> None:
     os.environ["RAYON_NUM_THREADS"] = "1"
     tokenizer = _worker["tokenizer"]
-    _worker["engine"] = ENGINES[name](tokenizer, lab.Vocabulary.from_tokenizer(tokenizer))
+    make = ForwardPass if name == MODEL else ENGINES[name]
+    _worker["engine"] = make(tokenizer, lab.Vocabulary.from_tokenizer(tokenizer))
     forget_earlier_schemas()
     gc.freeze()  # or each collection between jobs would look through all of transformers
 

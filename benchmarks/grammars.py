@@ -7,7 +7,6 @@ real text and three seeded random ones. Every mask counts, the first visits too.
 """
 
 import argparse
-import time
 import warnings
 from pathlib import Path
 from statistics import mean, median
@@ -17,7 +16,7 @@ import numpy as np
 
 import lab
 from benchmarks.corpus import machine, token_ids
-from benchmarks.engines import Job, Timing, load_tokenizer, time_engines
+from benchmarks.engines import MODEL, Job, Timing, load_tokenizer, time_engines
 from benchmarks.grammar_cases import Case, all_cases
 
 RANDOM_WALKS, STEPS = 3, 30
@@ -55,16 +54,18 @@ def job_of(case: Case, tokenizer: Any, walks: RandomWalks, first_seed: int) -> J
     return Job(case.name, case.make, case.for_peers, outputs)
 
 
-def forward_pass() -> float:
-    """Median seconds for one more token of the default model."""
-    model, seconds = lab.load_model(), []
-    ids = model.prompt_ids("Describe green tea.")
-    for token_id in model.spell("Green tea is steeped for two minutes, at about eighty degrees."):
-        ids = [*ids, token_id]
-        started = time.perf_counter()
-        model.next_logits_batch([tuple(ids)])
-        seconds.append(time.perf_counter() - started)
-    return median(seconds)
+def passes_between(jobs: list[Job]) -> list[Job]:
+    """Three forward passes after each constraint."""
+    return [job._replace(for_peers=("regex", "Describe tea."), outputs=[[500] * 3]) for job in jobs]
+
+
+def median_of(rounds: list[dict[str, Timing]]) -> dict[str, Timing]:
+    """Each mask's median over the rounds, for the constraints that all of them finished."""
+    found = {}
+    for name in set.intersection(*map(set, rounds)):
+        compiling, masks, stopped = zip(*(timings[name] for timings in rounds), strict=True)
+        found[name] = Timing(median(compiling), np.median(masks, axis=0).tolist(), stopped[0])
+    return found
 
 
 def cells(timing: Timing | None) -> str:
@@ -90,6 +91,7 @@ def main() -> None:
     engines = ["lab", "llguidance", "xgrammar"]
     parser.add_argument("--engines", nargs="+", choices=engines, default=engines)
     parser.add_argument("--only", default="", help="the constraints with this in their name")
+    parser.add_argument("--rounds", type=int, default=3, help="to take the median of")
     parser.add_argument("--seed", type=int, default=0, help="of the first random walk")
     parser.add_argument("--timeout", type=float, default=3, help="seconds for one constraint")
     parser.add_argument("--tokenizer", help='a hub name, a folder, or "tekken" (131,072 tokens)')
@@ -100,8 +102,12 @@ def main() -> None:
     walks = RandomWalks(lab.Vocabulary.from_tokenizer(tokenizer))
     cases = [case for case in all_cases(options.data) if options.only in case.name]
     jobs = [job_of(case, tokenizer, walks, options.seed) for case in cases]
-    work = dict.fromkeys(options.engines, jobs)
-    results = time_engines(work, tokenizer, options.timeout, options.cpu)
+    work = dict.fromkeys(options.engines, jobs) | {MODEL: passes_between(jobs)}
+    rounds = [
+        time_engines(work, tokenizer, options.timeout, options.cpu) for _ in range(options.rounds)
+    ]
+    results = {engine: median_of([one[engine] for one in rounds]) for engine in work}
+    one_pass = median(s for timing in results.pop(MODEL).values() for s in timing.masks[1:])
 
     print(f"{machine()}, {len(walks.vocabulary):,} tokens. All times are in ms.")
     print("-: refused, too slow or not expressible. *: the engine blocked a token of some walk.\n")
@@ -114,7 +120,7 @@ def main() -> None:
         if timings:
             print(summary(engine, timings))
     if not options.cpu:
-        print(f"\nOne forward pass: {1000 * forward_pass():.0f} ms")
+        print(f"\nOne forward pass: {1000 * one_pass:.0f} ms")
 
 
 if __name__ == "__main__":

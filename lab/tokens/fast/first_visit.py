@@ -89,20 +89,30 @@ class FirstVisits:
     def __init__(self, root: Rule, vocabulary: Vocabulary) -> None:
         self.root, self.shared = root, prepare(vocabulary)
         self.own = RuleParts(self.shared.trie, self.shared.strings, like=self.shared.built_in)
-        self.sweeps_made = 0
+        self.trie = self.shared.levels
+        self.sweeps_made = self.swept_in_a_row = 0
 
     def whitelist(self, position: EarleySet, also: list[int]) -> Whitelist:
         """The tokens whose bytes can be read from here, and `also` these."""
-        tokens = tokens_by_rule(position, self.own, self.shared.built_in, self.shared.simpler)
+        tokens = None
+        if self.may_go_by_rule():
+            tokens = tokens_by_rule(position, self.own, self.shared.built_in, self.shared.simpler)
+        self.swept_in_a_row = 0 if tokens else self.swept_in_a_row + 1
         if tokens is None:
             tokens = Tokens([self.swept(position)], array("q"))
         tokens.token_ids.extend(also)
         return Whitelist(tokens, self.shared.no_tokens)
 
+    def may_go_by_rule(self) -> bool:
+        """Giving up takes time too. Where that keeps happening, it is tried only now and then."""
+        is_pruned = self.trie is not self.shared.levels
+        return not is_pruned or self.swept_in_a_row < 4 or self.swept_in_a_row % 4 == 0
+
     def swept(self, position: EarleySet) -> NDArray[np.bool_]:
         self.sweeps_made += 1
-        is_worth_pruning = self.sweeps_made > SWEEPS_BEFORE_PRUNING
-        return self.sweeps.mask(position, self.pruned if is_worth_pruning else self.shared.levels)
+        if self.sweeps_made > SWEEPS_BEFORE_PRUNING:
+            self.trie = self.pruned
+        return self.sweeps.mask(position, self.trie)
 
     @lazy
     def sweeps(self) -> TwoSweeps:

@@ -28,7 +28,7 @@ class StepTable:
     """A row of 256 cells for each position, in one flat array. A cell holds where a row starts."""
 
     def __init__(self) -> None:
-        self.cells = np.full(ROW, DEAD, dtype=np.intp)
+        self.cells = np.full(ROW, DEAD, dtype=np.int32)
         self.rows: dict[EarleySet, int] = {}
         self.positions: dict[int, EarleySet] = {}
         # By halves, since the moves on other characters than ASCII are dear to work out.
