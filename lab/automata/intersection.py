@@ -45,8 +45,10 @@ class And(Pattern):
         self.nullable = True
         for part in wanted:
             self.nullable &= part.nullable
-            self.shortest = max(self.shortest, part.shortest)
-            self.longest = min(self.longest, part.longest)
+            if part.shortest > self.shortest:
+                self.shortest = part.shortest
+            if part.longest < self.longest:
+                self.longest = part.longest
         for part in banned:
             self.nullable &= not part.nullable
         self.alive: bool | None = True if self.nullable else None
@@ -111,14 +113,15 @@ def intersect(*wanted: Pattern, without: Iterable[Pattern] = ()) -> Pattern:
 def combine(wanted: Iterable[Pattern], banned: Iterable[Pattern]) -> Pattern:
     """An intersection in its simplest form, checked only for what is plain to see."""
     musts: set[Pattern] = set()
-    nevers = set(banned) - {NOTHING}
+    nevers = set(banned)
+    nevers.discard(NOTHING)
     for part in wanted:
-        if isinstance(part, And):
+        if type(part) is And:
             musts |= part.wanted
             nevers |= part.banned
         elif part is not ANYTHING:
             musts.add(part)
-    if NOTHING in musts or ANYTHING in nevers or musts & nevers:
+    if NOTHING in musts or ANYTHING in nevers or not musts.isdisjoint(nevers):
         return NOTHING
     musts = musts or {ANYTHING}
     if len(musts) == 1 and not nevers:

@@ -233,7 +233,7 @@ def alt(*options: Pattern) -> Pattern:
         return options[1] if options[0] is NOTHING else options[0]
     flat: set[Pattern] = set()
     for option in options:
-        if isinstance(option, Alt):
+        if type(option) is Alt:
             flat |= option.options
         else:
             flat.add(option)
@@ -253,7 +253,7 @@ def _fewer_options(options: set[Pattern]) -> set[Pattern]:
     texts: set[str] = set()
     widest: dict[tuple[Pattern, ...], tuple[float, Pattern]] = {}
     for option in options:
-        if isinstance(option, Words):
+        if type(option) is Words:
             texts |= option.texts
             continue
         outline, most = _first_count(option)
@@ -269,8 +269,8 @@ def _first_count(pattern: Pattern) -> tuple[tuple[Pattern, ...], float]:
     """For `x y{0,n} z` with a short x and n over 1: the parts x, y and z, and then n."""
     before: list[Pattern] = []
     while len(before) < 4:
-        head, tail = (pattern.head, pattern.tail) if isinstance(pattern, Seq) else (pattern, EMPTY)
-        if isinstance(head, Repeat) and head.least == 0 and 1 < head.most < inf:
+        head, tail = (pattern.head, pattern.tail) if type(pattern) is Seq else (pattern, EMPTY)
+        if type(head) is Repeat and head.least == 0 and 1 < head.most < inf:
             return (*before, head.body, tail), head.most
         if tail is EMPTY:
             break
@@ -286,7 +286,7 @@ def repeat(body: Pattern, least: int = 0, most: float = inf) -> Pattern:
         return EMPTY
     if least == most == 1:
         return body
-    if isinstance(body, Repeat) and body.least <= 1:  # (a{1,2}){3,4} is a{3,8}
+    if type(body) is Repeat and body.least <= 1:  # (a{1,2}){3,4} is a{3,8}
         most *= body.most
         return repeat(body.body, least * body.least, most if most < HUGE else inf)
     if body is ANY_CHARACTER and (least, most) == (0, inf):
@@ -306,7 +306,7 @@ def openings(options: Iterable[Pattern]) -> list[tuple[Pattern, Pattern]]:
         heads: set[Pattern] = set()  # in `a?b?a?`, the first `a` can do all that the second can
         while rest not in seen:
             seen.add(rest)
-            if isinstance(rest, Seq) and rest.head.nullable:
+            if type(rest) is Seq and rest.head.nullable:
                 if rest.head not in heads:
                     heads.add(rest.head)
                     found.append((rest.head, rest.tail))
@@ -319,7 +319,7 @@ def openings(options: Iterable[Pattern]) -> list[tuple[Pattern, Pattern]]:
 def first_calls(options: Iterable[Pattern]) -> list[tuple[RuleRef, Pattern]]:
     found = []
     for part, rest in openings(options):
-        if isinstance(part, Seq) and rest is EMPTY:
+        if type(part) is Seq and rest is EMPTY:
             rest, part = part.tail, part.head
         if part.has_calls:
             found += [(call, then(left, rest)) for call, left in part.calls()]
@@ -332,7 +332,7 @@ def followed_by(table: Table[Pattern], tail: Pattern) -> Table[Pattern]:
         return table
 
     def with_tail(left: Pattern) -> Pattern:
-        if isinstance(left, Alt):
+        if type(left) is Alt:
             return alt(*[then(option, tail) for option in left.options])
         return then(left, tail)
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from lab.automata.utf8 import starting_with
 from lab.tokens.fast.alphabet import NEVER_READ, Alphabet
-from lab.tokens.fast.levels import Levels
+from lab.tokens.fast.levels import Levels, Numbers
 from lab.tokens.trie import ROOT
 from lab.tokens.vocabulary import Vocabulary
 
@@ -63,4 +63,12 @@ def without_look_alikes(levels: Levels, texts: TokenTexts, alphabet: Alphabet) -
     firsts = np.fromiter(map(first_of.setdefault, kinds, count()), np.intp, len(kinds))
     nodes = levels.node_of_token.take(firsts)
     nodes[texts.token_at[classes == NEVER_READ]] = ROOT
-    return levels.pruned(nodes)
+    pruned = levels.pruned(nodes)
+    is_worth_merging = len(pruned.parent) < len(levels.parent) / 3
+    return pruned.respelled(_first_of_its_class(alphabet)) if is_worth_merging else pruned
+
+
+def _first_of_its_class(alphabet: Alphabet) -> Numbers:
+    """For each ASCII byte, the first that acts the same. Then `tea` and `hot` share a branch."""
+    classes = [alphabet.classes_between(byte, byte) for byte in range(0x80)]
+    return np.array([*map(classes.index, classes), *range(0x80, 0x100)], dtype=np.intp)

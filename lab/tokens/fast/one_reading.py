@@ -87,8 +87,10 @@ class NarrowSet(EarleySet):
 
     def scan(self, symbol: Symbol) -> tuple[Item, ...]:
         """One item for each rule. A choice is taken apart, so that the next byte picks one."""
-        moved = self.recognizer.roomiest(super().scan(symbol), lambda state: state.rule)
-        return tuple((option, origin) for state, origin in moved for option in _options(state))
+        moved: Sequence[Item] = super().scan(symbol)
+        if len(moved) > 1:
+            moved = self.recognizer.roomiest(moved, lambda state: state.rule)
+        return tuple([(option, origin) for state, origin in moved for option in _options(state)])
 
     def complete(self, state: State, origin: ItemSet | None) -> Sequence[Item]:
         callers = super().complete(state, origin)
@@ -96,7 +98,7 @@ class NarrowSet(EarleySet):
 
 
 def _options(state: State) -> list[State]:
-    if isinstance(state.key, Alt):
+    if type(state.key) is Alt:
         return [state.rule.state(option) for option in state.key.options]
     return [state]
 

@@ -88,8 +88,8 @@ class StepTable:
 
 def _distinct(cells: Numbers) -> set[int]:
     if len(cells) > 500:
-        cells = np.sort(cells)
-        cells = cells[cells != np.append(cells[1:], UNKNOWN)]
+        cells.sort()
+        return {int(cells[0]), *cells[1:][cells[1:] != cells[:-1]].tolist()}
     return set(cells.tolist())
 
 
