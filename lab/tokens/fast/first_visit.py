@@ -36,7 +36,6 @@ class Prepared:
         self.strings = StringSlice(vocabulary, self.trie, self.levels)
         self.simpler = SimplerStrings(self.strings)
         self.built_in = RuleParts(self.trie, self.strings)  # of JSON's own rules
-        self.no_tokens = np.zeros(len(vocabulary), dtype=bool)
 
 
 _prepared: WeakKeyDictionary[Vocabulary, Prepared] = WeakKeyDictionary()
@@ -51,16 +50,19 @@ def prepare(vocabulary: Vocabulary) -> Prepared:
 class Whitelist:
     """A mask that is cheap to keep: one that many positions may share, and a few more ids."""
 
-    def __init__(self, tokens: Tokens, no_tokens: NDArray[np.bool_]) -> None:
-        self.many = tokens.masks[0] if tokens.masks else no_tokens
-        self.few = np.asarray(tokens.token_ids)
+    __slots__ = ("few", "many", "size_in_bytes", "width")
+
+    def __init__(self, tokens: Tokens, width: int) -> None:
+        self.width = width
+        self.many = tokens.masks[0] if tokens.masks else None
+        self.few = np.frombuffer(tokens.token_ids, np.int64)
         if len(tokens.masks) > 1 or len(self.few) > MAX_IDS:
             self.many = np.logical_or.reduce([self.as_mask(), *tokens.masks[1:]])
             self.few = np.array([], dtype=np.int64)
-        self.size_in_bytes = self.few.nbytes + (0 if self.many is no_tokens else self.many.nbytes)
+        self.size_in_bytes = self.few.nbytes + (0 if self.many is None else self.many.nbytes)
 
     def as_mask(self) -> NDArray[np.bool_]:
-        mask = self.many.copy()
+        mask = np.zeros(self.width, bool) if self.many is None else self.many.copy()
         mask[self.few] = True
         return mask
 
@@ -87,7 +89,7 @@ class FirstVisits:
     """For one constraint and one vocabulary."""
 
     def __init__(self, root: Rule, vocabulary: Vocabulary) -> None:
-        self.root, self.shared = root, prepare(vocabulary)
+        self.root, self.shared, self.width = root, prepare(vocabulary), len(vocabulary)
         self.own = RuleParts(self.shared.trie, self.shared.strings, like=self.shared.built_in)
         self.trie = self.shared.levels
         self.sweeps_made = self.swept_in_a_row = 0
@@ -101,7 +103,7 @@ class FirstVisits:
         if tokens is None:
             tokens = Tokens([self.swept(position)], array("q"))
         tokens.token_ids.extend(also)
-        return Whitelist(tokens, self.shared.no_tokens)
+        return Whitelist(tokens, self.width)
 
     def may_go_by_rule(self) -> bool:
         """Giving up takes time too. Where that keeps happening, it is tried only now and then."""

@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from lab.automata.json_strings import StringRest
 from lab.automata.patterns import Pattern
 from lab.automata.rules import State
+from lab.constraints.schema.listing import InSpelling
 from lab.tokens.fast.byte_sets import ascii_bytes_read
 from lab.tokens.fast.slices import StringSlice, room_for_plain_text
 from lab.tokens.fast.word_lists import follow_keys, follow_words
@@ -78,11 +79,13 @@ class RuleParts:
         ways_out: dict[State, list[int]] = {}
         reached = [(node, start) for node in self.that_go_on(nodes, start)]
         for node, state in reached:  # the list grows as we go
-            below = children[node]
-            is_crowded = len(below) > MANY_CHILDREN and sliced is None
-            followed = follow_keys(state, node, children)
-            if is_crowded and not followed:
+            below, followed = children[node], None
+            if type(state.key) is InSpelling and state.key.listing.is_ascii:
+                followed = follow_keys(state.rule, state.key, node, children)
+            elif len(below) > MANY_CHILDREN and sliced is None:
                 followed = follow_words(state, node, children)
+                if not followed and node == ROOT and _is_wide(state):
+                    return None
             if followed:
                 along, complete = followed
                 for child in along:
@@ -92,8 +95,6 @@ class RuleParts:
                 reached += complete
                 patience += len(complete)
                 continue
-            if is_crowded and node == ROOT and _is_wide(state):
-                return None
             if len(reached) > patience:
                 return None
             moves = state.moves

@@ -6,8 +6,20 @@ Such a token cannot close the string, so no rule is entered or left on its way. 
 
 import re
 
+from lab.automata.intersection import ONLY_ANYTHING, And, intersect
 from lab.automata.json_strings import StringRest
-from lab.automata.patterns import ANYTHING, NOTHING, Alt, Pattern, Seq, alt, left_after, then
+from lab.automata.patterns import (
+    ANYTHING,
+    NOTHING,
+    Alt,
+    Pattern,
+    Seq,
+    Words,
+    alt,
+    left_after,
+    then,
+    words,
+)
 from lab.automata.recognizer import EarleySet, Item
 from lab.constraints.schema.listing import InSpelling
 
@@ -41,7 +53,7 @@ def _left_after(pattern: Pattern, text: str) -> Pattern | None:
     if type(pattern) is StringRest:
         if pattern.content is ANYTHING:
             return pattern
-        content = left_after(pattern.content, text)
+        content = _content_after(pattern.content, text)
         return NOTHING if content is NOTHING else StringRest(content, pattern.lone_surrogates)
     if type(pattern) is InSpelling:
         return _further_in_spelling(pattern, text)
@@ -52,6 +64,16 @@ def _left_after(pattern: Pattern, text: str) -> Pattern | None:
         lefts = [left for option in pattern.options if (left := _left_after(option, text))]
         return alt(*lefts) if len(lefts) == len(pattern.options) else None
     return None
+
+
+def _content_after(content: Pattern, text: str) -> Pattern:
+    """As `left_after`. Of an undeclared key, only the declared ones that begin so stay banned."""
+    if type(content) is And and content.wanted == ONLY_ANYTHING and len(content.banned) == 1:
+        [keys] = content.banned
+        if type(keys) is Words:
+            rests = [key[len(text) :] for key in keys.texts if key.startswith(text)]
+            return intersect(without=[words(rests)])
+    return left_after(content, text)
 
 
 def _further_in_spelling(pattern: InSpelling, text: str) -> Pattern | None:

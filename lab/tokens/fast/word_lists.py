@@ -4,7 +4,7 @@ The usual walk would build a state for each prefix of each word, and use it once
 """
 
 from lab.automata.patterns import EMPTY, Seq, Words
-from lab.automata.rules import State
+from lab.automata.rules import Rule, State
 from lab.constraints.schema.listing import InSpelling
 
 FEWEST_WORDS = 100
@@ -33,20 +33,20 @@ def follow_words(state: State, start: int, children: Children) -> Followed | Non
     return list(along), complete
 
 
-def follow_keys(state: State, start: int, children: Children) -> Followed | None:
+def follow_keys(rule: Rule, key: InSpelling, start: int, children: Children) -> Followed:
     """The same inside a declared key. Keys are a tree already, so two trees are walked in step."""
-    key = state.key
-    if type(key) is not InSpelling or not key.listing.is_ascii:
-        return None
     along, complete, todo = [], [], [(start, key.tree)]
     for node, tree in todo:  # the list grows as we go
+        below = children[node]
         for code, branch in tree.branches.items():
-            if code in children[node] and key.offered & branch.all:
-                child = children[node][code]
+            if code in below and key.offered & branch.all:
+                child = below[code]
                 along.append(child)
-                if children[child] and branch.ended is None:
+                if not children[child]:
+                    continue
+                if branch.ended is None:
                     todo.append((child, branch))
-                elif children[child]:
+                else:
                     rest = key.listing.rest_of_entry(branch, key.offered, key.progress)
-                    complete.append((child, state.rule.state(rest)))
+                    complete.append((child, rule.state(rest)))
     return along, complete
