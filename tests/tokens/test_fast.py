@@ -187,6 +187,7 @@ KEYS = {"a": {}, "ab": {"maxLength": 3}, "abba": {"pattern": "^a+b?$"}, "b:": {"
 LISTS = [
     ({"properties": KEYS}, {"ab": "aba", "abba": "aab", "b:": "abab", "abb": "ab"}),
     ({"properties": KEYS | {"aé": {}}, "required": ["abba"]}, {"abba": "a", "aé": 1}),
+    ({"properties": KEYS, "additionalProperties": {"const": 1}}, {"a": 1, "bbab": 1, "": 1}),
     ({"items": {"enum": [1, 11, 111, "ab", "abb"]}, "uniqueItems": True}, [11, "ab", 111, "abb"]),
 ]
 IN_LISTS = every_string([b"a", b"b", b"1", b'"', b":", b",", b"\xc3"], 3)

@@ -14,8 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lab.automata.earley import Item, ItemSet
+from lab.automata.json_strings import QUOTE
+from lab.automata.patterns import Seq
 from lab.automata.recognizer import EarleySet
 from lab.automata.rules import State
+from lab.constraints.any_json import STRING
 from lab.tokens.fast.independent import AT_ROOT, Nodes, RuleParts
 from lab.tokens.fast.simpler_strings import SimplerStrings
 
@@ -23,6 +26,8 @@ from lab.tokens.fast.simpler_strings import SimplerStrings
 # every ten rules that are under way, so that 40 tools side by side are not taken for that.
 MAX_PARTS = 300
 MAX_HANDED_OVER = 6000
+# Its part is known from constraint to constraint, so a string inside another rule borrows it.
+IN_FREE_STRING = STRING.start.moves[QUOTE]
 
 
 @dataclass(slots=True)
@@ -58,6 +63,9 @@ def tokens_by_rule(
                     todo.append(task)
 
     for state, origin, nodes in todo:  # the list grows as we go
+        left, after_string = state.key, None
+        if type(left) is Seq and left.head is IN_FREE_STRING.key:  # such as an undeclared key
+            state, after_string = IN_FREE_STRING, state.rule.state(left.tail)
         part = (built_in if state.rule.shared else own).of(state, nodes)
         handed_over += len(nodes)
         is_too_much = len(todo) > patience * MAX_PARTS or handed_over > patience * MAX_HANDED_OVER
@@ -69,6 +77,8 @@ def tokens_by_rule(
 
         for caller, at in part.calls:
             hand_over(((caller, origin),), at)
-        if part.ends and origin is not None:
+        if part.ends and after_string:
+            hand_over(((after_string, origin),), part.ends)
+        elif part.ends and origin is not None:
             hand_over(tuple(origin.callers(state.rule)), part.ends)
     return found
