@@ -7,8 +7,10 @@ import time
 from collections.abc import Callable
 from importlib.resources import files
 from multiprocessing.pool import Pool
+from statistics import median
 from typing import Any, NamedTuple
 
+import numpy as np
 from transformers import AutoTokenizer
 
 import lab
@@ -93,6 +95,15 @@ def time_engines(
     for pool in pools.values():
         pool.terminate()
     return timings
+
+
+def median_of(rounds: list[dict[str, Timing]]) -> dict[str, Timing]:
+    """Each mask's median over the rounds, for the jobs that all of them finished."""
+    found = {}
+    for name in set.intersection(*map(set, rounds)):
+        compiling, masks, stopped = zip(*(timings[name] for timings in rounds), strict=True)
+        found[name] = Timing(median(compiling), np.median(masks, axis=0).tolist(), stopped[0])
+    return found
 
 
 def _start(name: str, jobs: list[Job]) -> Pool:

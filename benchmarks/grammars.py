@@ -16,7 +16,7 @@ import numpy as np
 
 import lab
 from benchmarks.corpus import machine, token_ids
-from benchmarks.engines import MODEL, Job, Timing, load_tokenizer, time_engines
+from benchmarks.engines import MODEL, Job, Timing, load_tokenizer, median_of, time_engines
 from benchmarks.grammar_cases import Case, all_cases
 
 RANDOM_WALKS, STEPS = 3, 30
@@ -57,15 +57,6 @@ def job_of(case: Case, tokenizer: Any, walks: RandomWalks, first_seed: int) -> J
 def passes_between(jobs: list[Job]) -> list[Job]:
     """Three forward passes after each constraint."""
     return [job._replace(for_peers=("regex", "Describe tea."), outputs=[[500] * 3]) for job in jobs]
-
-
-def median_of(rounds: list[dict[str, Timing]]) -> dict[str, Timing]:
-    """Each mask's median over the rounds, for the constraints that all of them finished."""
-    found = {}
-    for name in set.intersection(*map(set, rounds)):
-        compiling, masks, stopped = zip(*(timings[name] for timings in rounds), strict=True)
-        found[name] = Timing(median(compiling), np.median(masks, axis=0).tolist(), stopped[0])
-    return found
 
 
 def cells(timing: Timing | None) -> str:

@@ -18,7 +18,15 @@ import numpy as np
 
 import lab
 from benchmarks.corpus import Case, cases, machine, token_ids
-from benchmarks.engines import ANY_ORDER, ENGINES, Job, Timing, load_tokenizer, time_engines
+from benchmarks.engines import (
+    ANY_ORDER,
+    ENGINES,
+    Job,
+    Timing,
+    load_tokenizer,
+    median_of,
+    time_engines,
+)
 
 
 def job_of(case: Case, tokenizer: Any) -> Job:
@@ -43,6 +51,7 @@ def main() -> None:
     usual = ["lab", ANY_ORDER, "llguidance"]
     parser.add_argument("--engines", nargs="+", choices=ENGINES, default=usual)
     parser.add_argument("--every", type=int, default=1, help="take every Nth schema")
+    parser.add_argument("--rounds", type=int, default=3, help="to take the median of")
     parser.add_argument("--timeout", type=float, default=5, help="seconds for one schema")
     parser.add_argument("--tokenizer", help='a hub name, a folder, or "tekken" (131,072 tokens)')
     parser.add_argument("--cpu", action="store_true", help="CPU time, for a busy machine")
@@ -53,7 +62,10 @@ def main() -> None:
     in_any_order = [job._replace(make=partial(job.make, key_order="any")) for job in jobs]
 
     work = {name: in_any_order if name == ANY_ORDER else jobs for name in options.engines}
-    results = time_engines(work, tokenizer, options.timeout, options.cpu)
+    rounds = [
+        time_engines(work, tokenizer, options.timeout, options.cpu) for _ in range(options.rounds)
+    ]
+    results = {engine: median_of([one[engine] for one in rounds]) for engine in work}
     common = set.intersection(*map(set, results.values()))
     print(f"{machine()}, {len(jobs)} schemas")
     for title, keep in (("each engine's own", None), ("those that all engines finish", common)):
