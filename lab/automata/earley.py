@@ -7,7 +7,7 @@ was entered, and that set remembers who is waiting there:
     after {"age":     set A remembers: when `integer` ends, go on with `root` after its value
     after {"age":4    the item is (`integer` after a digit, origin A)
 
-This file is a whole recognizer: `ItemSet(items.scan(byte))` is the set after one more byte.
+This file is a whole recognizer: `ItemSet(before.scan(byte))` is the set after one more byte.
 `recognizer.py` makes it quick.
 """
 

@@ -1,6 +1,7 @@
 """Tables: where each character leads, with a row for each range of characters.
 
-A table is a plain list, or a `WideTable`, which reads the same. Its branches here only save time.
+A table is a plain list, or a `WideTable`, which reads the same. The cases for a `WideTable` below
+only save time, and can be skipped.
 """
 
 from collections.abc import Callable, Sequence

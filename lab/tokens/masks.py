@@ -1,7 +1,7 @@
 """The mask, version 3: work it out once for each position, and remember it.
 
-Read `reference.py` and `walk.py` first. This gives the same answer. It would be right with `walk`
-in place of `first_visits`, whose tricks are all in the folder `fast/`.
+Read `reference.py` and `walk.py` first. This gives the same answer. `walk` could replace
+`first_visits`, and would only be slower. The tricks that make it quick are in the folder `fast/`.
 """
 
 from weakref import WeakKeyDictionary, proxy

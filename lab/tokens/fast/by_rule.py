@@ -26,7 +26,7 @@ from lab.tokens.fast.simpler_strings import SimplerStrings
 # every ten rules that are under way, so that 40 tools side by side are not taken for that.
 MAX_PARTS = 300
 MAX_HANDED_OVER = 6000
-# Its part is known from constraint to constraint, so a string inside another rule borrows it.
+# The free string's part of a mask is kept for all constraints, so other rules' strings borrow it.
 IN_FREE_STRING = STRING.start.moves[QUOTE]
 
 
