@@ -126,3 +126,5 @@ def test_two_vocabularies_step_through_one_text_together(show, model):
     two.check_against(right.steps[size])
     assert one.root.bounding_box()["y"] == two.root.bounding_box()["y"]
     assert page.locator(".cl-pair").bounding_box()["height"] < 768
+    others = one[".cl-offered .cl-others"]
+    assert others.evaluate("label => label.scrollWidth <= label.clientWidth"), "it covers its bar"

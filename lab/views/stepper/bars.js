@@ -12,7 +12,8 @@ const heading = (text, hint) => h("span", { class: "cl-number cl-caption", title
 const bar = (look, to, from = to) => h("span", { class: `cl-bar ${look}`, style: `--from:${from};--to:${to}` });
 const bars = (...children) => h("span", { class: "cl-bars" }, children);
 const changes = ({ changes_in_brief: text }) => Boolean(text) && h("span", { class: "cl-change", title: text }, text);
-const others = (number) => h("span", { class: "cl-others" }, `all ${count(number)} other${number === 1 ? "" : "s"}`);
+const others = (number) => h("span", { class: "cl-others" },
+  "all ", h("span", { class: "cl-how-many" }, `${count(number)} `), number === 1 ? "other" : "others");
 
 /** The mask's verdict on a token, as a key of FATES. */
 export const fateOf = (card) => (card.blocked_by === "budget" ? "late" : card.blocked_by ? "blocked" : "allowed");
