@@ -74,14 +74,19 @@ _worker: dict[str, Any] = {}
 
 
 def time_engines(
-    work: dict[str, list[Job]], tokenizer: Any, timeout: float, cpu_time: bool = False
+    work: dict[str, list[Job]], tokenizer: Any, rounds: int, timeout: float, cpu_time: bool = False
 ) -> dict[str, dict[str, Timing]]:
-    """For each engine, the jobs that it finishes.
-
-    They take turns job by job, so that a slow spell of the machine hits all alike. Each runs in
-    a process of its own, which is stopped if a job hangs it.
-    """
+    """For each engine, the jobs that it finishes in every round, with each mask's median."""
     _worker.update(tokenizer=tokenizer, clock=time.process_time if cpu_time else time.perf_counter)
+    timings = [_one_round(work, timeout) for _ in range(rounds)]
+    return {name: _median_of([one[name] for one in timings]) for name in work}
+
+
+def _one_round(work: dict[str, list[Job]], timeout: float) -> dict[str, dict[str, Timing]]:
+    """The engines take turns job by job, so that a slow spell of the machine hits all alike.
+
+    Each runs in a process of its own, which is stopped if a job hangs it.
+    """
     timings: dict[str, dict[str, Timing]] = {name: {} for name in work}
     pools = {name: _start(name, jobs) for name, jobs in work.items()}
     for number in range(max(map(len, work.values()))):
@@ -97,8 +102,7 @@ def time_engines(
     return timings
 
 
-def median_of(rounds: list[dict[str, Timing]]) -> dict[str, Timing]:
-    """Each mask's median over the rounds, for the jobs that all of them finished."""
+def _median_of(rounds: list[dict[str, Timing]]) -> dict[str, Timing]:
     found = {}
     for name in set.intersection(*map(set, rounds)):
         compiling, masks, stopped = zip(*(timings[name] for timings in rounds), strict=True)

@@ -16,7 +16,7 @@ import numpy as np
 
 import lab
 from benchmarks.corpus import machine, token_ids
-from benchmarks.engines import MODEL, Job, Timing, load_tokenizer, median_of, time_engines
+from benchmarks.engines import MODEL, Job, Timing, load_tokenizer, time_engines
 from benchmarks.grammar_cases import Case, all_cases
 
 RANDOM_WALKS, STEPS = 3, 30
@@ -94,10 +94,7 @@ def main() -> None:
     cases = [case for case in all_cases(options.data) if options.only in case.name]
     jobs = [job_of(case, tokenizer, walks, options.seed) for case in cases]
     work = dict.fromkeys(options.engines, jobs) | {MODEL: passes_between(jobs)}
-    rounds = [
-        time_engines(work, tokenizer, options.timeout, options.cpu) for _ in range(options.rounds)
-    ]
-    results = {engine: median_of([one[engine] for one in rounds]) for engine in work}
+    results = time_engines(work, tokenizer, options.rounds, options.timeout, options.cpu)
     one_pass = median(s for timing in results.pop(MODEL).values() for s in timing.masks[1:])
 
     print(f"{machine()}, {len(walks.vocabulary):,} tokens. All times are in ms.")

@@ -18,15 +18,7 @@ import numpy as np
 
 import lab
 from benchmarks.corpus import Case, cases, machine, token_ids
-from benchmarks.engines import (
-    ANY_ORDER,
-    ENGINES,
-    Job,
-    Timing,
-    load_tokenizer,
-    median_of,
-    time_engines,
-)
+from benchmarks.engines import ANY_ORDER, ENGINES, Job, Timing, load_tokenizer, time_engines
 
 
 def job_of(case: Case, tokenizer: Any) -> Job:
@@ -62,10 +54,7 @@ def main() -> None:
     in_any_order = [job._replace(make=partial(job.make, key_order="any")) for job in jobs]
 
     work = {name: in_any_order if name == ANY_ORDER else jobs for name in options.engines}
-    rounds = [
-        time_engines(work, tokenizer, options.timeout, options.cpu) for _ in range(options.rounds)
-    ]
-    results = {engine: median_of([one[engine] for one in rounds]) for engine in work}
+    results = time_engines(work, tokenizer, options.rounds, options.timeout, options.cpu)
     common = set.intersection(*map(set, results.values()))
     print(f"{machine()}, {len(jobs)} schemas")
     for title, keep in (("each engine's own", None), ("those that all engines finish", common)):
