@@ -247,38 +247,6 @@ def alt(*options: Pattern) -> Pattern:
     return flat.pop() if flat else NOTHING
 
 
-def _fewer_options(options: set[Pattern]) -> set[Pattern]:
-    """The same choice, with its words in one list, and no `a{0,3}b` beside an `a{0,5}b`."""
-    kept: set[Pattern] = set()
-    texts: set[str] = set()
-    widest: dict[tuple[Pattern, ...], tuple[float, Pattern]] = {}
-    for option in options:
-        if type(option) is Words:
-            texts |= option.texts
-            continue
-        outline, most = _first_count(option)
-        if not outline:
-            kept.add(option)
-        elif outline not in widest or widest[outline][0] < most:
-            widest[outline] = most, option
-    kept.update(option for _, option in widest.values())
-    return kept | {words(texts)} if texts else kept
-
-
-def _first_count(pattern: Pattern) -> tuple[tuple[Pattern, ...], float]:
-    """For `x y{0,n} z` with a short x and n over 1: the parts x, y and z, and then n."""
-    before: list[Pattern] = []
-    while len(before) < 4:
-        head, tail = (pattern.head, pattern.tail) if type(pattern) is Seq else (pattern, EMPTY)
-        if type(head) is Repeat and head.least == 0 and 1 < head.most < inf:
-            return (*before, head.body, tail), head.most
-        if tail is EMPTY:
-            break
-        before.append(head)
-        pattern = tail
-    return (), 0
-
-
 def repeat(body: Pattern, least: int = 0, most: float = inf) -> Pattern:
     if least > most or (body is NOTHING and least > 0):
         return NOTHING
@@ -355,6 +323,41 @@ def left_after(pattern: Pattern, text: str) -> Pattern:
 
 def matches(pattern: Pattern, text: str) -> bool:
     return left_after(pattern, text).nullable
+
+
+# These two only keep `alt` from making more states than it must, and can be skipped.
+
+
+def _fewer_options(options: set[Pattern]) -> set[Pattern]:
+    """The same choice, with its words in one list, and no `a{0,3}b` beside an `a{0,5}b`."""
+    kept: set[Pattern] = set()
+    texts: set[str] = set()
+    widest: dict[tuple[Pattern, ...], tuple[float, Pattern]] = {}
+    for option in options:
+        if type(option) is Words:
+            texts |= option.texts
+            continue
+        outline, most = _first_count(option)
+        if not outline:
+            kept.add(option)
+        elif outline not in widest or widest[outline][0] < most:
+            widest[outline] = most, option
+    kept.update(option for _, option in widest.values())
+    return kept | {words(texts)} if texts else kept
+
+
+def _first_count(pattern: Pattern) -> tuple[tuple[Pattern, ...], float]:
+    """For `x y{0,n} z` with a short x and n over 1: the parts x, y and z, and then n."""
+    before: list[Pattern] = []
+    while len(before) < 4:
+        head, tail = (pattern.head, pattern.tail) if type(pattern) is Seq else (pattern, EMPTY)
+        if type(head) is Repeat and head.least == 0 and 1 < head.most < inf:
+            return (*before, head.body, tail), head.most
+        if tail is EMPTY:
+            break
+        before.append(head)
+        pattern = tail
+    return (), 0
 
 
 ANY_CHARACTER = Chars(ranges.EVERY_CHARACTER)
