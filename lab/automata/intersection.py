@@ -55,10 +55,16 @@ class And(Pattern):
         self.witness: Witness | None = None
         self.kept_for_the_search: object = None  # how its parts overlap: the next states reuse it
 
+    def anything_but(self) -> Pattern | None:
+        """The one banned pattern, if nothing else is asked: as of a key that is not declared."""
+        if self.wanted != ONLY_ANYTHING or len(self.banned) != 1:
+            return None
+        [banned] = self.banned
+        return banned
+
     def unchecked_edges(self) -> Table[Pattern]:
         """Step every part over the same character."""
-        if self.wanted == ONLY_ANYTHING and len(self.banned) == 1:  # such as an undeclared key
-            [banned] = self.banned
+        if banned := self.anything_but():
             table = map_targets(derive(banned), lambda left: combine([], [left]))
             return with_gaps_filled(table, ANYTHING)
         together = side_by_side([_wide_table(part) for part in (*self.wanted, *self.banned)])
@@ -78,9 +84,9 @@ class And(Pattern):
         return filter_targets(table, self._leads_on)
 
     def _leads_on(self, left: Pattern) -> bool:
-        if not isinstance(left, And) or left.alive is not None:
-            return is_alive(left)
-        if self.witness and self.witness.fits(left.wanted, left.banned):
+        if not isinstance(left, And):
+            return left is not NOTHING
+        if left.alive is None and self.witness and self.witness.fits(left.wanted, left.banned):
             left.witness, left.alive = self.witness, True
         return is_alive(left)
 

@@ -32,7 +32,7 @@ class Prepared:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.trie = trie_of(vocabulary)
         self.levels = Levels.of(self.trie, len(vocabulary))
-        self.texts = TokenTexts(vocabulary)
+        self.texts = TokenTexts(vocabulary)  # made now, or some mask would wait for it
         self.strings = StringSlice(vocabulary, self.trie, self.levels)
         self.simpler = SimplerStrings(self.strings)
         self.built_in = RuleParts(self.trie, self.strings)  # of JSON's own rules
@@ -91,7 +91,6 @@ class FirstVisits:
     def __init__(self, root: Rule, vocabulary: Vocabulary) -> None:
         self.root, self.shared, self.width = root, prepare(vocabulary), len(vocabulary)
         self.own = RuleParts(self.shared.trie, self.shared.strings, like=self.shared.built_in)
-        self.trie = self.shared.levels
         self.sweeps_made = self.swept_in_a_row = 0
 
     def whitelist(self, position: EarleySet, also: list[int]) -> Whitelist:
@@ -107,14 +106,16 @@ class FirstVisits:
 
     def may_go_by_rule(self) -> bool:
         """Giving up takes time too. Where that keeps happening, it is tried only now and then."""
-        is_pruned = self.trie is not self.shared.levels
-        return not is_pruned or self.swept_in_a_row < 4 or self.swept_in_a_row % 4 == 0
+        is_due = self.swept_in_a_row < 4 or self.swept_in_a_row % 4 == 0
+        return is_due or self.trie is self.shared.levels
 
     def swept(self, position: EarleySet) -> NDArray[np.bool_]:
         self.sweeps_made += 1
-        if self.sweeps_made > SWEEPS_BEFORE_PRUNING:
-            self.trie = self.pruned
         return self.sweeps.mask(position, self.trie)
+
+    @property
+    def trie(self) -> Levels:
+        return self.pruned if self.sweeps_made > SWEEPS_BEFORE_PRUNING else self.shared.levels
 
     @lazy
     def sweeps(self) -> TwoSweeps:

@@ -7,7 +7,7 @@ free string's part of the mask, which is known already, serves for both.
 from contextlib import suppress
 from json import JSONDecoder
 
-from lab.automata.intersection import And
+from lab.automata.intersection import ONLY_ANYTHING, And
 from lab.automata.json_strings import StringRest
 from lab.automata.patterns import ANYTHING, Alt, Pattern, Repeat, Seq, Words, repeat, then
 from lab.automata.rules import State
@@ -34,7 +34,7 @@ class SimplerStrings:
         if isinstance(content, Repeat) and self.longest < content.most:
             content = repeat(content.body, min(content.least, self.longest + 1))
         elif isinstance(content, And) and all(map(self._is_out_of_reach, content.banned)):
-            content = ANYTHING if content.wanted == {ANYTHING} else content
+            content = ANYTHING if content.wanted == ONLY_ANYTHING else content
         if content is string.content:
             return pattern
         simpler = StringRest(content, string.lone_surrogates)

@@ -6,7 +6,7 @@ Such a token cannot close the string, so no rule is entered or left on its way. 
 
 import re
 
-from lab.automata.intersection import ONLY_ANYTHING, And, intersect
+from lab.automata.intersection import And, intersect
 from lab.automata.json_strings import StringRest
 from lab.automata.patterns import (
     ANYTHING,
@@ -68,12 +68,11 @@ def _left_after(pattern: Pattern, text: str) -> Pattern | None:
 
 def _content_after(content: Pattern, text: str) -> Pattern:
     """As `left_after`. Of an undeclared key, only the declared ones that begin so stay banned."""
-    if type(content) is And and content.wanted == ONLY_ANYTHING and len(content.banned) == 1:
-        [keys] = content.banned
-        if type(keys) is Words:
-            rests = [key[len(text) :] for key in keys.texts if key.startswith(text)]
-            return intersect(without=[words(rests)])
-    return left_after(content, text)
+    keys = content.anything_but() if type(content) is And else None
+    if type(keys) is not Words:
+        return left_after(content, text)
+    rests = [key[len(text) :] for key in keys.texts if key.startswith(text)]
+    return intersect(without=[words(rests)])
 
 
 def _further_in_spelling(pattern: InSpelling, text: str) -> Pattern | None:
